@@ -1,0 +1,53 @@
+package dev.trueup.artifacts;
+
+import dev.trueup.spec.ArtifactsSpec;
+import dev.trueup.spec.ClusterSpec;
+import java.util.Optional;
+
+/**
+ * One downloadable file.
+ *
+ * @param location an http(s) URL or an absolute local path
+ * @param pinnedSha256 the digest from the cluster file, which wins over a published one
+ */
+public record Artifact(String name, String version, String arch, String location, Optional<String> pinnedSha256) {
+    /** A Kubernetes binary: kubeadm, kubelet or kubectl. */
+    public static Artifact kubernetes(ClusterSpec spec, String name, String arch) {
+        return of(
+                spec.artifacts(),
+                spec.artifacts().kubernetes(),
+                name,
+                spec.kubernetes().toString(),
+                arch);
+    }
+
+    /** An archive with containerd's programs under bin/. */
+    public static Artifact containerd(ArtifactsSpec sources, String version, String arch) {
+        return of(sources, sources.containerd(), "containerd", version, arch);
+    }
+
+    public static Artifact runc(ArtifactsSpec sources, String version, String arch) {
+        return of(sources, sources.runc(), "runc", version, arch);
+    }
+
+    /** An archive with the plugins at its top. */
+    public static Artifact cniPlugins(ArtifactsSpec sources, String version, String arch) {
+        return of(sources, sources.cniPlugins(), "cni-plugins", version, arch);
+    }
+
+    private static Artifact of(ArtifactsSpec sources, String template, String name, String version, String arch) {
+        String location =
+                template.replace("{name}", name).replace("{version}", version).replace("{arch}", arch);
+        String key = name + "-" + version + "-" + arch;
+        return new Artifact(
+                name,
+                version,
+                arch,
+                location,
+                Optional.ofNullable(sources.checksums().get(key)));
+    }
+
+    public boolean isLocal() {
+        return location.startsWith("/");
+    }
+}

@@ -1,0 +1,15 @@
+package dev.trueup.artifacts;
+
+import java.nio.file.Path;
+
+/** Finds, verifies and caches artifacts on the operator's machine. Safe for concurrent use. */
+public interface ArtifactStore {
+    /** Throws {@link ArtifactException} unless the artifact and its checksum can be had. Downloads no artifact. */
+    void check(Artifact artifact);
+
+    /** A verified local copy, downloaded at most once. Throws {@link ArtifactException}. */
+    Verified fetch(Artifact artifact);
+
+    /** A file and the digest that it was seen to have. */
+    record Verified(Path file, String sha256) {}
+}

@@ -1,0 +1,35 @@
+package dev.trueup.spec;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The container runtime. An empty version means the default on a new host, and whatever is installed on any other.
+ *
+ * @param registries by host[:port]
+ * @param config the user's TOML, parsed into a tree of maps, lists and scalars
+ */
+public record ContainerdSpec(
+        Install install,
+        Optional<String> version,
+        Optional<String> runcVersion,
+        Optional<String> cniPluginsVersion,
+        Map<String, Registry> registries,
+        Map<String, Object> config) {
+    public static final String DEFAULT_VERSION = "2.3.4";
+    public static final String DEFAULT_RUNC_VERSION = "1.4.3";
+    public static final String DEFAULT_CNI_PLUGINS_VERSION = "1.9.1";
+
+    /** Where containerd, runc and the CNI plugins come from. */
+    public enum Install {
+        UPSTREAM,
+        SYSTEM
+    }
+
+    /**
+     * How to talk to one registry.
+     *
+     * @param insecure accept plain HTTP, or HTTPS with any certificate
+     */
+    public record Registry(boolean insecure) {}
+}

@@ -1,0 +1,7 @@
+package dev.trueup.spec;
+
+/** What a host does in the cluster. */
+public enum Role {
+    CONTROL_PLANE,
+    WORKER
+}
