@@ -1,0 +1,71 @@
+package dev.trueup.engine;
+
+import dev.trueup.remote.Fleet;
+import dev.trueup.remote.Script;
+import dev.trueup.remote.Shell;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Keeps two runs apart without the API: a flock on each control-plane host, held by a script that ends when its
+ * heartbeats stop. A killed holder's lock therefore frees itself.
+ */
+public final class ClusterLock implements AutoCloseable {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(5);
+    private static final Duration ANSWER = Duration.ofSeconds(30);
+    private static final String HELD = "held";
+
+    private final List<Shell.Session> sessions = new CopyOnWriteArrayList<>();
+    private final CountDownLatch released = new CountDownLatch(1);
+
+    private ClusterLock() {}
+
+    /**
+     * Takes the lock or throws {@link Failure} with the holder's name.
+     *
+     * @param hosts in an order that every operator agrees on, so that two runs cannot each get half
+     */
+    public static ClusterLock acquire(Fleet fleet, List<String> hosts, String holder) {
+        ClusterLock lock = new ClusterLock();
+        Thread.startVirtualThread(lock::beat);
+        try {
+            hosts.forEach(host -> lock.take(fleet.shell(host), host, holder));
+        } catch (RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+        return lock;
+    }
+
+    private void take(Shell shell, String host, String holder) {
+        Shell.Session session = shell.open(Script.of(ClusterLock.class, "lock").with("holder", holder));
+        sessions.add(session);
+        String answer = session.readLine(ANSWER).orElseThrow(() -> new Failure("could not take the lock on " + host));
+        if (!answer.equals(HELD)) {
+            throw new Failure("another run is changing this cluster: " + answer + " holds the lock on " + host);
+        }
+    }
+
+    private void beat() {
+        try {
+            while (!released.await(HEARTBEAT.toSeconds(), TimeUnit.SECONDS)) {
+                sessions.forEach(session -> session.writeLine("alive"));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    public boolean isHeld() {
+        return sessions.stream().allMatch(Shell.Session::isAlive);
+    }
+
+    @Override
+    public void close() {
+        released.countDown();
+        sessions.forEach(Shell.Session::close);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.trueup.engine;
+
+import dev.trueup.facts.Watchlist;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.util.Optional;
+
+/** One managed thing. It says what it needs observed, and compares that with the file without any I/O. */
+public interface Part {
+    /** Adds the files, units, programs and objects that the part compares. */
+    void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist);
+
+    /** A script that joins the host's probe and reports what no file says, by calling {@code report KEY VALUE}. */
+    default Optional<Script> probe(ClusterSpec spec, HostSpec host) {
+        return Optional.empty();
+    }
+
+    void plan(Situation situation, Findings findings);
+}

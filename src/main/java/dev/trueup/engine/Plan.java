@@ -1,0 +1,36 @@
+package dev.trueup.engine;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * How a cluster differs from its file.
+ *
+ * @param changes each after those that it follows
+ * @param leftOut changes that --limit keeps out of this run
+ * @param unreachable the reason for each host that is skipped, by name
+ */
+public record Plan(
+        List<Change> changes,
+        List<Deferred> deferred,
+        List<Problem> problems,
+        List<Notice> notices,
+        List<Symptom> symptoms,
+        List<Change> leftOut,
+        Map<String, String> unreachable) {
+
+    /** Whether the cluster differs from the file, or cannot be shown not to. */
+    public boolean hasDifferences() {
+        return !changes.isEmpty()
+                || !deferred.isEmpty()
+                || problems.stream().anyMatch(problem -> problem.kind() == Problem.Kind.REFUSAL);
+    }
+
+    public Plan withProblems(Collection<Problem> more) {
+        List<Problem> all =
+                Stream.concat(problems.stream(), more.stream()).distinct().toList();
+        return new Plan(changes, deferred, all, notices, symptoms, leftOut, unreachable);
+    }
+}

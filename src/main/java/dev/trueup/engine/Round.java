@@ -1,0 +1,101 @@
+package dev.trueup.engine;
+
+import dev.trueup.remote.Fleet;
+import dev.trueup.remote.RemoteException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+
+/** Runs a plan's changes, as many at once as their order and the rollout limit allow. */
+public final class Round {
+    /**
+     * A change that did not work.
+     *
+     * @param hostLost its host went silent, which the next observation will confirm or not
+     */
+    public record Failed(Change change, String message, boolean hostLost) {}
+
+    private final StepContext context;
+    private final Events events;
+    private final BooleanSupplier mayContinue;
+    private final RolloutGate gate = new RolloutGate();
+    private final List<Failed> failures = new CopyOnWriteArrayList<>();
+    private final Map<Milestone, CompletableFuture<Boolean>> milestones = new HashMap<>();
+
+    /** @param mayContinue asked before every change; false once the lock is lost */
+    public Round(Fleet fleet, Events events, BooleanSupplier mayContinue) {
+        this.context = new StepContext(fleet);
+        this.events = events;
+        this.mayContinue = mayContinue;
+    }
+
+    /** Runs changes that are in order, and returns when all have ended or been skipped. */
+    public List<Failed> run(List<Change> changes) {
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Change change : changes) {
+                List<CompletableFuture<Boolean>> before = change.follows().stream()
+                        .map(milestones::get)
+                        .filter(Objects::nonNull)
+                        .toList();
+                CompletableFuture<Boolean> worked = CompletableFuture.supplyAsync(() -> attempt(change, before), threads);
+                for (Milestone milestone : change.provides()) {
+                    milestones.merge(milestone, worked, (a, b) -> a.thenCombine(b, Boolean::logicalAnd));
+                }
+            }
+        }
+        return List.copyOf(failures);
+    }
+
+    private boolean attempt(Change change, List<CompletableFuture<Boolean>> before) {
+        boolean ready = before.stream().map(CompletableFuture::join).reduce(true, Boolean::logicalAnd);
+        if (!(ready || change.purpose() == Change.Purpose.CLEANUP) || !enter(change)) {
+            events.skipped(change);
+            return false;
+        }
+        boolean worked = false;
+        try {
+            worked = execute(change);
+        } finally {
+            gate.leave(change, worked);
+        }
+        return worked;
+    }
+
+    private boolean enter(Change change) {
+        try {
+            return mayContinue.getAsBoolean() && gate.enter(change);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private boolean execute(Change change) {
+        events.started(change);
+        long start = System.nanoTime();
+        try {
+            for (Step step : change.steps()) {
+                if (!mayContinue.getAsBoolean()) {
+                    throw new Failure("the lock was lost");
+                }
+                step.run(context);
+            }
+            events.finished(change, Duration.ofNanos(System.nanoTime() - start));
+            return true;
+        } catch (RuntimeException e) {
+            boolean expected = e instanceof Failure || e instanceof RemoteException;
+            String message = expected ? String.valueOf(e.getMessage()) : "internal error: " + e;
+            boolean lost = e instanceof RemoteException remote && remote.kind() == RemoteException.Kind.UNREACHABLE;
+            failures.add(new Failed(change, message, lost));
+            events.failed(change, message);
+            return false;
+        }
+    }
+}
