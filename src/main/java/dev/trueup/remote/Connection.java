@@ -44,7 +44,7 @@ record Connection(Master master, String address, Root root, Optional<Secret> sud
     }
 
     boolean isAlive() {
-        return master.process().isAlive();
+        return master.isAlive();
     }
 
     /** All that a session reads before its script's own input. */

@@ -14,19 +14,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts masters. Each bastion gets one, shared by all the hosts behind it, so it sees a single login. */
 final class Dialer implements AutoCloseable {
-    private static final int LONGEST_CHAIN = 10;
     private static final Pattern WITHOUT_FORCED_ASKPASS = Pattern.compile("OpenSSH_([1-7]\\.|8\\.[0-3])");
 
     private final Optional<Secret> fallbackPassword;
     private final RunLog log;
     private final Map<Hop, Link<Master>> bastions = new ConcurrentHashMap<>();
+    private final Map<Hop, SshConfig> configs = new ConcurrentHashMap<>();
     private final Link<Client> client = new Link<>(Client::find, _ -> true);
     private final Semaphore handshakes = new Semaphore(64, true);
     // A ProxyCommand may hide a bastion, whose sshd by default drops logins beyond 10 at a time.
@@ -43,13 +42,6 @@ final class Dialer implements AutoCloseable {
         }
     }
 
-    /** A hop with its ssh_config resolved and the hop before it logged in. */
-    private record Route(String who, Hop hop, SshConfig config, Optional<Master> via) {
-        boolean userProxy() {
-            return via.isEmpty() && config.find("proxycommand").isPresent();
-        }
-    }
-
     Dialer(Optional<Secret> fallbackPassword, RunLog log) {
         this.fallbackPassword = fallbackPassword;
         this.log = log;
@@ -57,38 +49,28 @@ final class Dialer implements AutoCloseable {
 
     /** Logs in and starts the command, whose input is the master's. */
     Master dial(String name, Hop hop, String command) {
-        return dial(name, hop, Optional.of(command), List.of());
+        return dial(Route.to(name, hop, next -> configs.computeIfAbsent(next, SshConfig::of)), Optional.of(command));
     }
 
-    private Master dial(String name, Hop hop, Optional<String> command, List<Hop> behind) {
-        SshConfig config = SshConfig.of(hop);
-        String who = "%s (%s@%s:%s)".formatted(name, config.get("user"), config.get("hostname"), config.get("port"));
-        checkFiles(who, hop.login());
-        List<Hop> chain = Stream.concat(behind.stream(), Stream.of(hop)).toList();
-        Optional<Master> via =
-                hop.via().or(() -> config.find("proxyjump").map(hop::jump)).map(next -> bastion(next, chain));
-        Route route = new Route(who, hop, config, via);
+    private Master dial(Route route, Optional<String> command) {
+        checkFiles(route.who(), route.hop().login());
+        Optional<Master> via = route.via().map(this::bastion);
         Semaphore limit = route.userProxy() ? proxiedHandshakes : handshakes;
         limit.acquireUninterruptibly();
         try {
-            return logIn(route, command, true);
+            return logIn(route, via, command, true);
         } finally {
             limit.release();
         }
     }
 
-    private Master bastion(Hop hop, List<Hop> behind) {
-        String name = "bastion " + hop.address();
-        if (behind.contains(hop) || behind.size() > LONGEST_CHAIN) {
-            throw SshErrors.error(Kind.CONFIGURATION, name, "ProxyJump in ssh_config leads in a circle");
-        }
-        Supplier<Master> connect = () -> dial(name, hop, Optional.empty(), behind);
+    private Master bastion(Route route) {
         return bastions.computeIfAbsent(
-                        hop, _ -> new Link<>(connect, master -> master.process().isAlive()))
+                        route.hop(), _ -> new Link<>(() -> dial(route, Optional.empty()), Master::isAlive))
                 .get();
     }
 
-    private Master logIn(Route route, Optional<String> command, boolean offerKeys) {
+    private Master logIn(Route route, Optional<Master> via, Optional<String> command, boolean offerKeys) {
         Optional<Secret> password = route.hop().login().password().or(() -> fallbackPassword);
         if (password.filter(secret -> secret.reveal().contains("\n")).isPresent()) {
             throw SshErrors.error(Kind.CONFIGURATION, route.who(), "the SSH password holds a line break");
@@ -98,8 +80,8 @@ final class Dialer implements AutoCloseable {
                     Kind.CONFIGURATION, route.who(), "password logins need OpenSSH 8.4 or later on this machine");
         }
         int saidBefore =
-                route.via().map(via -> via.process().stderr().soFar().length()).orElse(0);
-        Master master = start(route, command, offerKeys, password.isPresent());
+                via.map(bastion -> bastion.process().stderr().soFar().length()).orElse(0);
+        Master master = start(route, via, command, offerKeys, password.isPresent());
         Handshake handshake = new Handshake(master, password, route.userProxy());
         if (handshake.complete()) {
             log.note("logged in to " + route.who() + "\n"
@@ -108,17 +90,18 @@ final class Dialer implements AutoCloseable {
         }
         log.note("ssh gave up on " + route.who() + "\n" + handshake.stderr());
         if (offerKeys && handshake.keysCrowdedOutPassword()) {
-            return logIn(route, command, false);
+            return logIn(route, via, command, false);
         }
-        if (route.via().isPresent() && handshake.stderr().contains("forwarding request failed")) {
-            Master via = route.via().get();
-            String said = via.process().stderr().all(Deadline.after(Duration.ofMillis(100)));
-            throw SshErrors.ofForwarding(route.who(), via.who(), said.substring(saidBefore));
+        if (via.isPresent() && handshake.stderr().contains("forwarding request failed")) {
+            Master bastion = via.get();
+            String said = bastion.process().stderr().all(Deadline.after(Duration.ofMillis(100)));
+            throw SshErrors.ofForwarding(route.who(), bastion.who(), said.substring(saidBefore));
         }
         throw handshake.failure();
     }
 
-    private Master start(Route route, Optional<String> command, boolean offerKeys, boolean hasPassword) {
+    private Master start(
+            Route route, Optional<Master> via, Optional<String> command, boolean offerKeys, boolean hasPassword) {
         Workspace folder = workspace();
         Path socket = folder.newSocket();
         Map<String, String> environment = new HashMap<>(Map.of(
@@ -131,8 +114,8 @@ final class Dialer implements AutoCloseable {
         if (!offerKeys) {
             arguments.add("-oPubkeyAuthentication=no");
         }
-        route.via().ifPresent(via -> {
-            arguments.addAll(List.of("-oProxyCommand=" + via.proxyTo(route.config()), "-oProxyUseFdpass=no"));
+        via.ifPresent(bastion -> {
+            arguments.addAll(List.of("-oProxyCommand=" + bastion.proxyTo(route.config()), "-oProxyUseFdpass=no"));
             environment.put("SHELL", "/bin/sh");
         });
         if (command.isEmpty()) {

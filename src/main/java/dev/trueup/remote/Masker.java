@@ -24,9 +24,9 @@ public final class Masker {
                     "(LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|FQyBQUklWQVRF|QUklWQVRFIEtFWS)[A-Za-z0-9+/=]++)",
                     "://([^\\s/\"]+)@",
                     "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)",
-                    SECRET_NAME + SEPARATOR + "\"((?:[^\"\\\\\\n]++|\\\\.)*+)",
+                    SECRET_NAME + SEPARATOR + "\\[?\"((?:[^\"\\\\\\n]++|\\\\.)*+)",
                     SECRET_NAME + SEPARATOR + "\\\\\"(.*?)\\\\\"",
-                    SECRET_NAME + SEPARATOR + "'((?:[^'\\n]++|'')*+)",
+                    SECRET_NAME + SEPARATOR + "\\[?'((?:[^'\\n]++|'')*+)",
                     SECRET_NAME + "=(?!true\\b|false\\b)([^\\s\"'\\\\]\\S*+)",
                     SECRET_NAME + "(?::|[ \\t]++=)[ \\t]++(?!true\\b|false\\b|null\\b)([^\\s\"'{\\[][^\\r\\n]*+)")
             .map(Pattern::compile)

@@ -13,6 +13,10 @@ import java.util.stream.Stream;
  * @param who the hop, as errors name it
  */
 record Master(String who, Child process, Path socket) {
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     Child session(String command) {
         List<String> arguments = new ArrayList<>(SshOptions.through(socket));
         arguments.addAll(List.of("-T", "host", command));

@@ -104,8 +104,7 @@ public final class RunLog implements AutoCloseable {
         Entry entry = new Entry(
                 masker.mask("#" + number + " " + host + " " + verb + " " + script.name()), script.secretOutput());
         StringBuilder text = new StringBuilder(entry.title);
-        script.variables()
-                .forEach((name, value) -> text.append('\n').append(shortened(masker.mask(name + "=" + value))));
+        script.variables().forEach((name, value) -> text.append('\n').append(variable(name, value)));
         script.secrets()
                 .forEach((name, value) ->
                         text.append('\n').append(name).append('=').append(value));
@@ -178,10 +177,10 @@ public final class RunLog implements AutoCloseable {
         }
     }
 
-    private static String shortened(String text) {
-        return text.length() <= LONGEST_VARIABLE
-                ? text
-                : text.substring(0, LONGEST_VARIABLE) + "... (" + text.length() + " characters)";
+    private String variable(String name, String value) {
+        return value.length() <= LONGEST_VARIABLE
+                ? masker.mask(name + "=" + value)
+                : name + ": " + value.length() + " characters, left out";
     }
 
     private static Optional<Path> absolute(String variable) {
