@@ -16,6 +16,8 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
         subcommands = {
+            InitCommand.class,
+            ValidateCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

@@ -19,8 +19,7 @@ public final class Failure extends RuntimeException {
         }
         String output = (script.secretOutput() ? "" : result.stdout()) + result.stderr();
         List<String> lines = output.lines().filter(line -> !line.isBlank()).toList();
-        String ending =
-                result.exitCode() == Result.TIMED_OUT ? "ran out of time" : "exited with " + result.exitCode();
+        String ending = result.exitCode() == Result.TIMED_OUT ? "ran out of time" : "exited with " + result.exitCode();
         List<String> last = lines.subList(Math.max(0, lines.size() - EVIDENCE_LINES), lines.size());
         throw new Failure(script.name() + " " + ending + (last.isEmpty() ? "" : ":\n" + String.join("\n", last)));
     }

@@ -44,7 +44,8 @@ public final class Round {
                         .map(milestones::get)
                         .filter(Objects::nonNull)
                         .toList();
-                CompletableFuture<Boolean> worked = CompletableFuture.supplyAsync(() -> attempt(change, before), threads);
+                CompletableFuture<Boolean> worked =
+                        CompletableFuture.supplyAsync(() -> attempt(change, before), threads);
                 for (Milestone milestone : change.provides()) {
                     milestones.merge(milestone, worked, (a, b) -> a.thenCombine(b, Boolean::logicalAnd));
                 }

@@ -37,6 +37,7 @@ public record RunScript(String host, Script script, Duration deadline, Optional<
         Script complete =
                 takes.map(name -> script.with(name, context.take(name))).orElse(script);
         Result result = Failure.unlessSucceeded(script, context.shell(host).change(complete, deadline));
-        gives.ifPresent(name -> context.handOver(name, new Secret(result.stdout().strip())));
+        gives.ifPresent(
+                name -> context.handOver(name, new Secret(result.stdout().strip())));
     }
 }

@@ -28,7 +28,9 @@ public record Situation(ClusterSpec spec, Facts facts, List<Host> hosts, Host co
 
     /** The API's objects; none for a cluster that is yet to be born, and empty when the API cannot be asked. */
     public Optional<ApiFacts> api() {
-        return facts.api().isUnknown() ? Optional.empty() : Optional.of(facts.api().known().orElse(ApiFacts.EMPTY));
+        return facts.api().isUnknown()
+                ? Optional.empty()
+                : Optional.of(facts.api().known().orElse(ApiFacts.EMPTY));
     }
 
     public Optional<String> rendered(String name) {

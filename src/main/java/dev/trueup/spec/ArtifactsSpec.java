@@ -1,5 +1,7 @@
 package dev.trueup.spec;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -17,6 +19,17 @@ public record ArtifactsSpec(
         Map<String, String> checksums,
         String imageRepository) {
     public static final String OFFICIAL_IMAGE_REPOSITORY = "registry.k8s.io";
+    public static final String OFFICIAL_KUBERNETES = "https://dl.k8s.io/release/v{version}/bin/linux/{arch}/{name}";
+    public static final String OFFICIAL_CONTAINERD =
+            "https://github.com/containerd/containerd/releases/download/v{version}/containerd-{version}-linux-{arch}.tar.gz";
+    public static final String OFFICIAL_RUNC =
+            "https://github.com/opencontainers/runc/releases/download/v{version}/runc.{arch}";
+    public static final String OFFICIAL_CNI_PLUGINS =
+            "https://github.com/containernetworking/plugins/releases/download/v{version}/cni-plugins-linux-{arch}-v{version}.tgz";
+
+    public ArtifactsSpec {
+        checksums = Collections.unmodifiableMap(new LinkedHashMap<>(checksums));
+    }
 
     /** Who downloads a URL. Local paths are always pushed. */
     public enum Fetch {

@@ -1,5 +1,7 @@
 package dev.trueup.spec;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,6 +21,11 @@ public record ContainerdSpec(
     public static final String DEFAULT_VERSION = "2.3.4";
     public static final String DEFAULT_RUNC_VERSION = "1.4.3";
     public static final String DEFAULT_CNI_PLUGINS_VERSION = "1.9.1";
+
+    public ContainerdSpec {
+        registries = Collections.unmodifiableMap(new LinkedHashMap<>(registries));
+        config = Trees.copyOf(config);
+    }
 
     /** Where containerd, runc and the CNI plugins come from. */
     public enum Install {

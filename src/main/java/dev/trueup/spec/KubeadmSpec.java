@@ -10,6 +10,7 @@ public record KubeadmSpec(List<String> ignorePreflightErrors) {
 
     /** Whether one of kubeadm's checks is waived, by name or by "all". */
     public boolean ignores(String check) {
-        return ignorePreflightErrors.stream().anyMatch(name -> name.equalsIgnoreCase(check) || name.equals("all"));
+        return ignorePreflightErrors.stream()
+                .anyMatch(name -> name.equalsIgnoreCase(check) || name.equalsIgnoreCase("all"));
     }
 }

@@ -8,6 +8,10 @@ import java.util.Map;
  * @param config fields of KubeletConfiguration, as a tree of maps, lists and scalars
  */
 public record KubeletSpec(Map<String, Object> config) {
+    public KubeletSpec {
+        config = Trees.copyOf(config);
+    }
+
     public boolean toleratesSwap() {
         return Boolean.FALSE.equals(config.get("failSwapOn"));
     }

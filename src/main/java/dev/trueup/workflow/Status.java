@@ -45,7 +45,8 @@ public record Status(
         return apiProblem.isEmpty()
                 && symptoms.isEmpty()
                 && components.stream().allMatch(Component::healthy)
-                && hosts.stream().noneMatch(host -> Set.of("NotJoined", "Unreachable", "Inaccessible")
-                        .contains(host.state()));
+                && hosts.stream()
+                        .noneMatch(host -> Set.of("NotJoined", "Unreachable", "Inaccessible")
+                                .contains(host.state()));
     }
 }

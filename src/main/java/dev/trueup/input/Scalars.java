@@ -1,0 +1,63 @@
+package dev.trueup.input;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Text, booleans and numbers from a scalar. Quotes make no difference where the field's type is known. */
+final class Scalars {
+    static final Pattern INTEGER = Pattern.compile("[-+]?(0|[1-9]\\d{0,17})");
+    static final Pattern DECIMAL = Pattern.compile("[-+]?(0|[1-9]\\d{0,17})?\\.\\d{1,17}");
+    private static final int MAX_LENGTH = 4096;
+
+    private Scalars() {}
+
+    /** The source text, so that 1.30 does not become 1.3. */
+    static String text(Node node) {
+        String text = node.asScalar().text().strip();
+        if (text.isEmpty()) {
+            throw new BadInput(node.position(), "is empty");
+        }
+        if (text.length() > MAX_LENGTH) {
+            throw new BadInput(node.position(), "is longer than the limit of " + MAX_LENGTH + " characters");
+        }
+        return text;
+    }
+
+    /** Kubernetes and Ansible read yes, no, on and off as booleans, so their users write them. */
+    static Optional<Boolean> asBoolean(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> Optional.of(true);
+            case "false", "no", "off" -> Optional.of(false);
+            default -> Optional.empty();
+        };
+    }
+
+    static boolean bool(Node node) {
+        return asBoolean(text(node)).orElseThrow(() -> new BadInput(node.position(), "must be true or false"));
+    }
+
+    /** An Integer if it fits, else a Long. A leading zero is refused, because YAML 1.1 reads it as octal. */
+    static Number integer(Node node) {
+        String text = text(node);
+        if (!INTEGER.matcher(text).matches()) {
+            throw new BadInput(node.position(), "must be a whole number in plain digits, without leading zeros");
+        }
+        long value = Long.parseLong(text);
+        if (value == (int) value) {
+            return (int) value;
+        }
+        return value;
+    }
+
+    static Number number(Node node) {
+        String text = text(node);
+        if (DECIMAL.matcher(text).matches()) {
+            return Double.valueOf(text);
+        }
+        if (!INTEGER.matcher(text).matches()) {
+            throw new BadInput(node.position(), "must be a number such as 0.9");
+        }
+        return integer(node);
+    }
+}
