@@ -38,16 +38,38 @@ public record Artifact(String name, String version, String arch, String location
     private static Artifact of(ArtifactsSpec sources, String template, String name, String version, String arch) {
         String location =
                 template.replace("{name}", name).replace("{version}", version).replace("{arch}", arch);
-        String key = name + "-" + version + "-" + arch;
         return new Artifact(
                 name,
                 version,
                 arch,
                 location,
-                Optional.ofNullable(sources.checksums().get(key)));
+                Optional.ofNullable(sources.checksums().get(checksumKey(name, version, arch))));
     }
 
     public boolean isLocal() {
         return location.startsWith("/");
+    }
+
+    /** The last part of the location, which is how a checksum file names it. */
+    public String fileName() {
+        return location.substring(location.lastIndexOf('/') + 1);
+    }
+
+    /** Where the official layout publishes the digest: bare, or as lines of sha256sum, which for runc are signed. */
+    public String checksumLocation() {
+        return switch (name) {
+            case "containerd" -> location + ".sha256sum";
+            case "runc" -> location.substring(0, location.lastIndexOf('/') + 1) + "runc.sha256sum";
+            default -> location + ".sha256";
+        };
+    }
+
+    /** The key that pins this artifact in artifacts.checksums. */
+    public String checksumKey() {
+        return checksumKey(name, version, arch);
+    }
+
+    private static String checksumKey(String name, String version, String arch) {
+        return name + "-" + version + "-" + arch;
     }
 }
