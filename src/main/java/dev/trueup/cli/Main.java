@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             InitCommand.class,
             ValidateCommand.class,
+            LabCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {
