@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -16,9 +15,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 record ErrorReporter(PrintWriter out, PrintWriter err, boolean json, boolean debug) {
     int usage(ParameterException mistake) {
         report(String.valueOf(mistake.getMessage()), Map.of());
-        if (mistake.getCommandLine().getSubcommands().isEmpty()
-                || mistake instanceof UnmatchedArgumentException
-                || mistake instanceof MissingParameterException) {
+        if (mistake.getCommandLine().getSubcommands().isEmpty() || mistake instanceof UnmatchedArgumentException) {
             UnmatchedArgumentException.printSuggestions(mistake, err);
             err.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         } else {

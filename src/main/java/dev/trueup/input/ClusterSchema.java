@@ -32,7 +32,7 @@ import dev.trueup.spec.Role;
 /** Every field of the cluster file. The reader and the reference in docs/cluster-file.md both follow from it. */
 public final class ClusterSchema {
     private static final Group LOGIN = Group.of(
-            optional("user", TEXT, "The login name. A user other than root needs sudo on the hosts."),
+            optional("user", TEXT, "The login name."),
             optional("port", INTEGER, "The SSH port."),
             optional("key", PATH, "A private key."),
             optional("certificate", PATH, "An SSH certificate for the key."),
@@ -40,12 +40,13 @@ public final class ClusterSchema {
             optional("password", SECRET, "The login password."),
             optional("knownHosts", PATH, "Where host keys are checked and recorded."));
 
-    private static final Group HOP = LOGIN.with(required("address", TEXT, "The bastion's IP address or name."));
+    private static final Group HOP = Group.of(required("address", TEXT, "The bastion's IP address or name."))
+            .with(LOGIN);
 
-    private static final Group SSH = LOGIN.with(
+    private static final Group SSH = LOGIN.with(Group.of(
             optional("becomePassword", SECRET, "The password for sudo."),
             optional("config", PATH, "An ssh_config to read instead of the user's."),
-            optional("bastion", new ListOf(HOP), "The hops before a host, outermost first."));
+            optional("bastion", new ListOf(HOP), "The hops before a host, outermost first.")));
 
     private static final Group HOST = Group.of(
             required("name", TEXT, "The Node's name: a lower-case DNS name of at most 63 characters."),
@@ -120,7 +121,10 @@ public final class ClusterSchema {
             optional("kind", Choice.of("Cluster"), "What the file describes."),
             required("name", TEXT, "The cluster's name: a DNS label."),
             required("kubernetes", KUBERNETES_VERSION, "The Kubernetes release, with its patch number."),
-            optional("ssh", SSH, "How to reach the hosts. What is unset is left to ssh_config."),
+            optional(
+                    "ssh",
+                    SSH,
+                    "How to reach the hosts, as root or a user with sudo. What is unset is left to ssh_config."),
             required("hosts", new ListOf(HOST), "The machines."),
             optional("os", OS, "The hosts' operating system."),
             optional("network", NETWORK, "The pod network and the address ranges."),

@@ -57,8 +57,9 @@ public sealed interface Type {
             return new Group(List.of(fields));
         }
 
-        Group with(Field... more) {
-            return new Group(Stream.concat(fields.stream(), Stream.of(more)).toList());
+        Group with(Group more) {
+            return new Group(
+                    Stream.concat(fields.stream(), more.fields.stream()).toList());
         }
 
         List<String> names() {

@@ -17,6 +17,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 /** YAML text as a stream of events, with positions in the text as the user sees it. */
 final class YamlSource {
     private static final Pattern INDENT = Pattern.compile("(?m)^[ \\t]*(?:-[ \\t]+)?");
+    private static final int NO_BREAK_SPACE = 0xa0;
     private static final String QUOTE_IT = "unexpected character; put a value with special characters in single quotes";
 
     // The parser's own messages quote the file, passwords included, so they are only ever matched.
@@ -89,6 +90,10 @@ final class YamlSource {
                 .orElse(QUOTE_IT);
         Position found = position(e.getProblemMark());
         Position began = position(e.getContextMark());
+        Position noBreakSpace = positionOf(NO_BREAK_SPACE);
+        if (noBreakSpace.line() > 0 && noBreakSpace.line() <= found.line()) {
+            explanation += "; line " + noBreakSpace.line() + " has a no-break space, which is no space to YAML";
+        }
         // The parser notices a missing colon or quote only further on.
         if (e.getProblem().startsWith("could not find") || e.getProblem().startsWith("found unexpected end")) {
             return new BadInput(began, "invalid YAML: " + explanation);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
@@ -67,6 +68,9 @@ final class YamlTree {
             count(anchored.values(), anchored.characters(), depth + anchored.height(), position);
             return anchored.node();
         }
+        if (event instanceof CollectionStartEvent collection) {
+            refuseTag(collection.getTag(), position);
+        }
         int valuesBefore = values;
         int charactersBefore = characters;
         int deepestBefore = deepest;
@@ -100,9 +104,7 @@ final class YamlTree {
     }
 
     private Node scalar(ScalarEvent event, Position position) {
-        if (event.getTag().filter(tag -> !tag.equals(TEXT_TAG)).isPresent()) {
-            throw new BadInput(position, "YAML tags are not supported; quote text that starts with !");
-        }
+        refuseTag(event.getTag().filter(tag -> !tag.equals(TEXT_TAG)), position);
         if (event.getAnchor().isPresent() && event.isPlain() && event.getValue().isEmpty()) {
             throw new BadInput(position, "this anchor has no value; quote text that starts with &");
         }
@@ -111,6 +113,12 @@ final class YamlTree {
                 event.isPlain() && event.getTag().isEmpty(),
                 position,
                 event.isLiteral() ? Optional.of(source.blockStart(position, event.getValue())) : Optional.empty());
+    }
+
+    private static void refuseTag(Optional<String> tag, Position position) {
+        if (tag.isPresent()) {
+            throw new BadInput(position, "YAML tags are not supported; quote text that starts with !");
+        }
     }
 
     private Node sequence(Position position, int depth) {
