@@ -4,6 +4,7 @@ import dev.trueup.lab.HostOptions.Trait;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -144,7 +145,9 @@ public final class LabHost {
     }
 
     private Program script(List<String> prefix, String name) {
-        return Program.script(prefix, name)
+        List<String> words = new ArrayList<>(Program.oneAtATime(lab.directory().resolve(name() + ".host.lock")));
+        words.addAll(prefix);
+        return Program.script(words, name)
                 .env(Map.of("ID", id(), "HOST", directory(), "NUMBER", number))
                 .env(Map.of(
                         "RUNC_ROOT",
@@ -158,7 +161,7 @@ public final class LabHost {
     }
 
     private List<String> runc() {
-        return List.of("runc", "--root", lab.runtimeDirectory().toString());
+        return List.of(Machine.locate("runc"), "--root", lab.runtimeDirectory().toString());
     }
 
     /** The name of the container and of its cgroup. */

@@ -15,7 +15,7 @@ record LabNetwork(String name) {
     }
 
     void start(Path labDirectory, Supplies supplies) {
-        Program.script(List.of(), "network-up.sh")
+        Program.script(Program.oneAtATime(labDirectory.resolve("network.lock")), "network-up.sh")
                 .env(Map.of("NETNS", namespace(), "LAB", labDirectory, "TOOLS", supplies.tools()))
                 .env(Map.of("REGISTRY", Lab.REGISTRY, "IMAGES", supplies.images()))
                 .env(Map.of("MIRROR_ADDRESS", Lab.MIRROR, "MIRROR", supplies.mirror()))

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -111,10 +112,21 @@ final class Machine {
         return System.getenv().getOrDefault("PATH", "/bin") + ":/usr/local/bin:/usr/sbin:/usr/bin:/sbin";
     }
 
-    /** A program on the search path, or an absolute file. */
+    /** A program's full path, since a root shell from plain "su" has no sbin directory on its PATH. */
+    static String locate(String program) {
+        return find(program).map(Path::toString).orElse(program);
+    }
+
     private static boolean has(String need) {
+        return find(need).isPresent();
+    }
+
+    /** A program on the search path, or an absolute file. */
+    private static Optional<Path> find(String need) {
         return Pattern.compile(":")
                 .splitAsStream(searchPath())
-                .anyMatch(directory -> Files.exists(Path.of(directory).resolve(need)));
+                .map(directory -> Path.of(directory).resolve(need))
+                .filter(Files::isRegularFile)
+                .findFirst();
     }
 }

@@ -45,6 +45,11 @@ public final class Program {
                 .env(Map.of("PATH", Machine.searchPath(), "LC_ALL", "C"));
     }
 
+    /** A prefix that waits for an earlier command with the same lock, which a killed trueup may have left running. */
+    static List<String> oneAtATime(Path lock) {
+        return List.of("flock", "--close", lock.toString());
+    }
+
     public Program env(Map<String, ?> variables) {
         variables.forEach((name, value) -> builder.environment().put(name, value.toString()));
         return this;
