@@ -31,6 +31,10 @@ public final class Findings {
         problems.add(new Problem(Problem.Kind.CHECK, target, message));
     }
 
+    public void failAccess(Target target, String message) {
+        problems.add(new Problem(Problem.Kind.ACCESS, target, message));
+    }
+
     public void refuse(Target target, String message) {
         problems.add(new Problem(Problem.Kind.REFUSAL, target, message));
     }
@@ -40,7 +44,12 @@ public final class Findings {
     }
 
     public void symptom(Target target, String message, Host witness, Script evidence) {
-        symptoms.add(new Symptom(target, message, witness.name(), evidence));
+        symptoms.add(new Symptom(target, message, witness.name(), evidence, false));
+    }
+
+    /** A symptom of the way from one host to others. */
+    public void pathSymptom(Target target, String message, Host witness, Script evidence) {
+        symptoms.add(new Symptom(target, message, witness.name(), evidence, true));
     }
 
     /** The plan, with its changes in an order in which they can run. */

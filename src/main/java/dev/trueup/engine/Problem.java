@@ -6,6 +6,8 @@ public record Problem(Kind kind, Target target, String message) {
     public enum Kind {
         /** A check of the hosts, the network or the artifacts failed. */
         CHECK,
+        /** A host that the run cannot do without does not let it in. */
+        ACCESS,
         /** The cluster differs from the file in a way that trueup will not close. */
         REFUSAL
     }

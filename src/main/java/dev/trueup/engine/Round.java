@@ -3,6 +3,8 @@ package dev.trueup.engine;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.RemoteException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +22,21 @@ public final class Round {
      *
      * @param hostLost its host went silent, which the next observation will confirm or not
      */
-    public record Failed(Change change, String message, boolean hostLost) {}
+    public record Failed(Change change, String message, boolean hostLost) {
+        @Override
+        public String toString() {
+            return change.target() + ": " + change.title() + ": " + message;
+        }
+    }
+
+    /** What became of the changes; those in neither list were skipped. */
+    public record Report(List<Change> done, List<Failed> failed) {}
 
     private final StepContext context;
     private final Events events;
     private final BooleanSupplier mayContinue;
     private final RolloutGate gate = new RolloutGate();
+    private final List<Change> done = Collections.synchronizedList(new ArrayList<>());
     private final List<Failed> failures = new CopyOnWriteArrayList<>();
     private final Map<Milestone, CompletableFuture<Boolean>> milestones = new HashMap<>();
 
@@ -37,7 +48,7 @@ public final class Round {
     }
 
     /** Runs changes that are in order, and returns when all have ended or been skipped. */
-    public List<Failed> run(List<Change> changes) {
+    public Report run(List<Change> changes) {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Change change : changes) {
                 List<CompletableFuture<Boolean>> before = change.follows().stream()
@@ -51,7 +62,7 @@ public final class Round {
                 }
             }
         }
-        return List.copyOf(failures);
+        return new Report(List.copyOf(done), List.copyOf(failures));
     }
 
     private boolean attempt(Change change, List<CompletableFuture<Boolean>> before) {
@@ -88,6 +99,7 @@ public final class Round {
                 }
                 step.run(context);
             }
+            done.add(change);
             events.finished(change, Duration.ofNanos(System.nanoTime() - start));
             return true;
         } catch (RuntimeException e) {

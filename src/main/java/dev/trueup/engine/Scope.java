@@ -69,7 +69,9 @@ public record Scope(Set<Target> limit) {
                         inScope(plan.deferred(), Deferred::target),
                         plan.problems().stream().filter(this::concerns).toList(),
                         plan.notices(),
-                        inScope(plan.symptoms(), Symptom::target),
+                        inScope(plan.symptoms(), Symptom::target).stream()
+                                .filter(symptom -> leftOut.isEmpty() || !symptom.spansHosts())
+                                .toList(),
                         leftOut,
                         unreachable)
                 .withProblems(missingPrerequisites(changes, leftOut));

@@ -1,0 +1,35 @@
+package dev.trueup.kubeadm;
+
+import dev.trueup.spec.ClusterSpec;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The name by which nodes find the API. It is in every certificate and kubeconfig from the first install on, so that
+ * what it resolves to can change later.
+ */
+public final class Endpoint {
+    private static final Pattern STABLE = Pattern.compile("api\\.([^.]+)\\.trueup\\.internal");
+
+    private Endpoint() {}
+
+    public static String stableName(ClusterSpec spec) {
+        return "api." + spec.name() + ".trueup.internal";
+    }
+
+    public static String stable(ClusterSpec spec) {
+        return stableName(spec) + ":" + Layout.API_PORT;
+    }
+
+    /** The cluster that a stable name belongs to; empty for any other name. */
+    public static Optional<String> clusterOf(String name) {
+        Matcher matcher = STABLE.matcher(name);
+        return matcher.matches() ? Optional.of(matcher.group(1)) : Optional.empty();
+    }
+
+    /** The host of a host:port. */
+    public static String host(String endpoint) {
+        return endpoint.replaceFirst(":\\d+$", "");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.trueup.kubeadm;
+
+import dev.trueup.spec.ClusterSpec;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Renders the files that kubeadm's --config takes. */
+public final class KubeadmConfig {
+    /** Marks the bootstrap tokens that trueup made, and may therefore delete. */
+    public static final String TOKEN_DESCRIPTION = "trueup join token";
+
+    public static final String TOKEN_TTL = "15m0s";
+
+    /** Where the join script puts the kubeconfig from which kubeadm learns the cluster. */
+    public static final String DISCOVERY_FILE = "/run/trueup/discovery.conf";
+
+    private static final String API_VERSION = "kubeadm.k8s.io/v1beta4";
+
+    private KubeadmConfig() {}
+
+    /** For the phases of kubeadm init on a control-plane host. */
+    public static String init(ClusterSpec spec, NodeIdentity node, String endpoint) {
+        ObjectNode init = document("InitConfiguration");
+        init.putObject("localAPIEndpoint").put("advertiseAddress", node.address()).put("bindPort", Layout.API_PORT);
+        init.set("nodeRegistration", registration(spec, node));
+        init.putArray("bootstrapTokens")
+                .addObject()
+                .put("description", TOKEN_DESCRIPTION)
+                .put("ttl", TOKEN_TTL);
+        return Stream.of(init, cluster(spec, node, endpoint), KubeletSettings.shared(spec), proxy(spec))
+                .map(Yaml::write)
+                .collect(Collectors.joining("---\n"));
+    }
+
+    /** For kubeadm join on a worker. */
+    public static String join(ClusterSpec spec, NodeIdentity node) {
+        ObjectNode join = document("JoinConfiguration");
+        join.withObject("/discovery/file").put("kubeConfigPath", DISCOVERY_FILE);
+        join.set("nodeRegistration", registration(spec, node));
+        join.putObject("timeouts")
+                .put("discovery", "1m0s")
+                .put("kubeletHealthCheck", "1m0s")
+                .put("tlsBootstrap", "2m0s");
+        return Yaml.write(join);
+    }
+
+    /** The ClusterConfiguration, which is also what the kubeadm-config ConfigMap must say. */
+    public static ObjectNode cluster(ClusterSpec spec, NodeIdentity node, String endpoint) {
+        ObjectNode cluster = document("ClusterConfiguration")
+                .put("kubernetesVersion", spec.kubernetes().tag())
+                .put("controlPlaneEndpoint", endpoint)
+                .put("imageRepository", spec.artifacts().imageRepository());
+        cluster.putObject("networking")
+                .put("dnsDomain", spec.network().domain())
+                .put("podSubnet", spec.network().pods().toString())
+                .put("serviceSubnet", spec.network().services().toString());
+        ObjectNode etcd = cluster.withObject("/etcd/local").put("dataDir", Layout.ETCD_DATA);
+        spec.etcd().imageTag().ifPresent(tag -> etcd.put("imageTag", tag));
+        if (!spec.kubeProxy().enabled()) {
+            cluster.putObject("proxy").put("disabled", true);
+        }
+        if (node.readOnlyUsr()) {
+            cluster.putObject("controllerManager")
+                    .set("extraArgs", arguments(Map.of("flex-volume-plugin-dir", Layout.WRITABLE_PLUGIN_DIR)));
+        }
+        return cluster;
+    }
+
+    private static ObjectNode proxy(ClusterSpec spec) {
+        ObjectNode proxy = Yaml.tree(spec.kubeProxy().config())
+                .put("apiVersion", "kubeproxy.config.k8s.io/v1alpha1")
+                .put("kind", "KubeProxyConfiguration");
+        if (spec.kubeProxy().enabled()) {
+            proxy.put("mode", spec.kubeProxy().mode().name().toLowerCase(Locale.ROOT));
+        }
+        return proxy;
+    }
+
+    private static ObjectNode registration(ClusterSpec spec, NodeIdentity node) {
+        ObjectNode registration = Yaml.object()
+                .put("name", node.name())
+                .put("criSocket", Layout.CRI_SOCKET)
+                .put("imagePullSerial", false);
+        registration.set("kubeletExtraArgs", arguments(KubeletSettings.ownFlags(node)));
+        return registration;
+    }
+
+    /** The value of --ignore-preflight-errors; a flag, because the file's field does not take "all". */
+    public static String ignoredChecks(ClusterSpec spec, String... more) {
+        if (spec.kubeadm().ignores("all")) {
+            return "all";
+        }
+        return Stream.concat(spec.kubeadm().ignorePreflightErrors().stream(), Stream.of(more))
+                .collect(Collectors.joining(","));
+    }
+
+    private static ArrayNode arguments(Map<String, String> flags) {
+        ArrayNode list = Yaml.object().arrayNode();
+        flags.forEach((name, value) -> list.addObject().put("name", name).put("value", value));
+        return list;
+    }
+
+    private static ObjectNode document(String kind) {
+        return Yaml.object().put("apiVersion", API_VERSION).put("kind", kind);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.trueup.kubeadm;
+
+import dev.trueup.spec.ClusterSpec;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The kubelet's configuration and flags, the same as kubeadm would write, so that either may write them. */
+public final class KubeletSettings {
+    private static final int HEALTH_PORT = 10248;
+
+    private KubeletSettings() {}
+
+    /** The configuration that all nodes share: kubeadm's defaults under the user's settings. */
+    public static ObjectNode shared(ClusterSpec spec) {
+        ObjectNode config = Yaml.object()
+                .put("apiVersion", "kubelet.config.k8s.io/v1beta1")
+                .put("kind", "KubeletConfiguration")
+                .put("cgroupDriver", "systemd")
+                .put("clusterDomain", spec.network().domain())
+                .put("healthzBindAddress", "127.0.0.1")
+                .put("healthzPort", HEALTH_PORT)
+                .put("rotateCertificates", true)
+                .put("staticPodPath", Layout.MANIFESTS);
+        config.putArray("clusterDNS").add(spec.network().dnsAddress());
+        config.withObject("/authentication/anonymous").put("enabled", false);
+        config.withObject("/authentication/webhook").put("enabled", true);
+        config.withObject("/authentication/x509").put("clientCAFile", Layout.CA);
+        config.withObject("/authorization").put("mode", "Webhook");
+        return ConfigTrees.merge(config, Yaml.tree(spec.kubelet().config()));
+    }
+
+    /** One node's configuration. Behind systemd-resolved's loopback stub, CoreDNS would forward to itself. */
+    public static ObjectNode forNode(ClusterSpec spec, boolean systemdResolved) {
+        ObjectNode config = shared(spec);
+        if (systemdResolved && !config.has("resolvConf")) {
+            config.put("resolvConf", "/run/systemd/resolve/resolv.conf");
+        }
+        return config;
+    }
+
+    /** The settings that a configuration really makes, without kubeadm's filler. */
+    public static JsonNode essence(JsonNode config) {
+        if (!(config.deepCopy() instanceof ObjectNode copy)) {
+            return config;
+        }
+        if (Set.of("", Layout.CRI_SOCKET).contains(copy.path("containerRuntimeEndpoint").asString(""))) {
+            copy.remove("containerRuntimeEndpoint");
+        }
+        dropZeroes(copy.path("logging"));
+        return ConfigTrees.withoutPlaceholders(copy);
+    }
+
+    private static void dropZeroes(JsonNode tree) {
+        if (tree instanceof ObjectNode object) {
+            object.removeIf(value -> value.isValueNode() && value.asString().equals("0"));
+            object.forEach(KubeletSettings::dropZeroes);
+        }
+    }
+
+    /** Where the kubelet says whether it is well; empty if the file turns that off. */
+    public static Optional<String> healthUrl(ClusterSpec spec) {
+        ObjectNode config = shared(spec);
+        int port = config.path("healthzPort").asInt(0);
+        return port == 0 ? Optional.empty() : Optional.of("http://127.0.0.1:" + port + "/healthz");
+    }
+
+    /** The flags that trueup asks for. */
+    public static Map<String, String> ownFlags(NodeIdentity node) {
+        Map<String, String> flags = new TreeMap<>(Map.of("hostname-override", node.name(), "node-ip", node.address()));
+        if (node.readOnlyUsr()) {
+            flags.put("volume-plugin-dir", Layout.WRITABLE_PLUGIN_DIR);
+        }
+        return flags;
+    }
+
+    /** The text of kubeadm-flags.env. */
+    public static String flagsFile(ClusterSpec spec, NodeIdentity node) {
+        Map<String, String> flags = ownFlags(node);
+        if (!spec.release().hasInstanceConfig()) {
+            flags.put("container-runtime-endpoint", Layout.CRI_SOCKET);
+        }
+        if (spec.release().hasPauseImageFlag()) {
+            flags.put("pod-infra-container-image", Images.pause(spec));
+        }
+        return flags.entrySet().stream()
+                .map(flag -> "--" + flag.getKey() + "=" + flag.getValue())
+                .collect(Collectors.joining(" ", "KUBELET_KUBEADM_ARGS=\"", "\"\n"));
+    }
+
+    /** Whether a kubeadm-flags.env asks for trueup's flags, and otherwise only for those that kubeadm adds. */
+    public static boolean flagsMatch(String file, NodeIdentity node) {
+        Map<String, String> found = new HashMap<>();
+        Pattern.compile("--([\\w-]+)(?:=([^\\s\"]*))?")
+                .matcher(file)
+                .results()
+                .forEach(flag -> found.put(flag.group(1), Objects.toString(flag.group(2), "")));
+        found.remove("container-runtime-endpoint", Layout.CRI_SOCKET);
+        found.remove("pod-infra-container-image");
+        return file.contains("KUBELET_KUBEADM_ARGS=") && found.equals(ownFlags(node));
+    }
+
+    /** The text of instance-config.yaml, which kubeadm's upgrades read. */
+    public static String instanceFile() {
+        return Yaml.write(Yaml.object()
+                .put("apiVersion", "kubelet.config.k8s.io/v1beta1")
+                .put("kind", "KubeletConfiguration")
+                .put("containerRuntimeEndpoint", Layout.CRI_SOCKET));
+    }
+}

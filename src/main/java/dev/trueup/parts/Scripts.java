@@ -1,0 +1,68 @@
+package dev.trueup.parts;
+
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
+import dev.trueup.kube.Kubectl;
+import dev.trueup.kubeadm.KubeadmConfig;
+import dev.trueup.kubeadm.NodeIdentity;
+import dev.trueup.remote.Script;
+import java.util.List;
+
+/** The shell functions that parts' scripts share. */
+public final class Scripts {
+    /** The list of what trueup put on a host, as ownership.sh keeps it. */
+    public static final String LEDGER = "/var/lib/trueup/v1/installed";
+
+    private Scripts() {}
+
+    /** A script that can wait for conditions and show logs. */
+    public static Script watching(Class<?> owner, String name) {
+        return Script.of(owner, name).using(Script.of(Scripts.class, "watching"));
+    }
+
+    /** A watching script that can also call {@code kube} on the control plane. */
+    public static Script api(Class<?> owner, String name, Situation situation) {
+        return Kubectl.in(watching(owner, name), situation.controlPlane().address());
+    }
+
+    /** An API script that can also call {@code phase}, which is kubeadm init phase with the wanted configuration. */
+    public static Script phases(Class<?> owner, String name, Situation situation) {
+        return withPhases(api(owner, name, situation), initConfig(situation));
+    }
+
+    public static Script withPhases(Script script, String kubeadmConfig) {
+        return script.using(Script.of(Scripts.class, "kubeadm").with("kubeadm_config", kubeadmConfig));
+    }
+
+    /** Gives a script {@code claim}, which must be called before a file is put on a host. */
+    public static Script owning(Script script) {
+        return script.using(Script.of(Scripts.class, "ownership"));
+    }
+
+    /** A probe that reports as "healthy" each name whose URL answers; a check is a name, a space and the URL. */
+    public static Script healthProbe(List<String> checks) {
+        return Script.of(Scripts.class, "probe-health").with("health_checks", checks);
+    }
+
+    /** Prints a unit's last log lines. */
+    public static Script unitLog(String unit) {
+        return watching(Scripts.class, "show-unit").with("unit", unit);
+    }
+
+    /** Prints the events and last log lines of an add-on's pods. */
+    public static Script podLog(Situation situation, String app) {
+        return api(Scripts.class, "show-pods", situation).with("app", app);
+    }
+
+    public static NodeIdentity identity(Host host) {
+        return new NodeIdentity(
+                host.name(), host.address(), host.facts().system().readOnlyUsr());
+    }
+
+    private static String initConfig(Situation situation) {
+        return KubeadmConfig.init(
+                situation.spec(),
+                identity(situation.controlPlane()),
+                situation.facts().endpoint());
+    }
+}

@@ -1,0 +1,60 @@
+package dev.trueup.parts;
+
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
+import dev.trueup.engine.Target;
+
+/** The milestones by which parts wait for each other. */
+public final class Stage {
+    /** The API server is ready and lets administrators in. */
+    public static final Milestone API = new Milestone("api", Target.CLUSTER);
+
+    /** kubeadm's own phases can use the API. */
+    public static final Milestone ADMIN_ACCESS = new Milestone("admin access", Target.CLUSTER);
+
+    /** Everything that a joining node reads or relies on is there. */
+    public static final Milestone JOINABLE = new Milestone("joinable", Target.CLUSTER);
+
+    /** No step that makes or uses a bootstrap token is still to come. */
+    public static final Milestone TOKENS_USED = new Milestone("tokens used", Target.CLUSTER);
+
+    private Stage() {}
+
+    public static Milestone packages(Host host) {
+        return new Milestone("packages", host.target());
+    }
+
+    /** The kernel's settings are right and the endpoint's name resolves. */
+    public static Milestone system(Host host) {
+        return new Milestone("system", host.target());
+    }
+
+    /** A Kubernetes program is installed in the wanted version. */
+    public static Milestone program(Host host, String name) {
+        return new Milestone(name, host.target());
+    }
+
+    public static Milestone runtime(Host host) {
+        return new Milestone("runtime", host.target());
+    }
+
+    /** kubeadm has checked a new control-plane host and pulled its images. */
+    public static Milestone preflight(Host host) {
+        return new Milestone("preflight", host.target());
+    }
+
+    /** Certificates and kubeconfigs are in place. */
+    public static Milestone credentials(Host host) {
+        return new Milestone("credentials", host.target());
+    }
+
+    /** The kubelet is configured, and runs if it has credentials. */
+    public static Milestone kubelet(Host host) {
+        return new Milestone("kubelet service", host.target());
+    }
+
+    /** The host's kubelet is a member of the cluster. */
+    public static Milestone joined(Host host) {
+        return new Milestone("joined", host.target());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.trueup.parts.containerd;
+
+import dev.trueup.artifacts.Artifact;
+import dev.trueup.artifacts.ArtifactStore;
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
+import dev.trueup.facts.ProgramFact;
+import dev.trueup.parts.InstallArtifact;
+import dev.trueup.parts.Stage;
+import dev.trueup.spec.ArtifactsSpec;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.ContainerdSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The upstream releases of containerd, runc and the CNI plugins on one host. */
+final class UpstreamRuntime {
+    static final List<String> CONTAINERD_PROGRAMS = List.of("containerd", "containerd-shim-runc-v2", "ctr");
+
+    private final ArtifactStore store;
+    private final ClusterSpec spec;
+    private final Host host;
+    private final String folder;
+
+    UpstreamRuntime(ArtifactStore store, ClusterSpec spec, Host host) {
+        this.store = store;
+        this.spec = spec;
+        this.host = host;
+        this.folder = host.facts().system().binDir();
+    }
+
+    Milestone installed() {
+        return new Milestone("runtime programs", host.target());
+    }
+
+    /** A version that the file does not name stays what it is, whatever the default has become. */
+    String containerdVersion() {
+        return version(spec.containerd().version(), "containerd", ContainerdSpec.DEFAULT_VERSION);
+    }
+
+    /** Plans what is missing, and says whether containerd's own program is replaced. */
+    boolean plan(Findings findings) {
+        ArtifactsSpec sources = spec.artifacts();
+        String arch = host.facts().system().arch();
+        refuseSilentTakeover(findings);
+
+        String runc = version(spec.containerd().runcVersion(), "runc", ContainerdSpec.DEFAULT_RUNC_VERSION);
+        install(findings, Artifact.runc(sources, runc, arch), folder, "", differences(List.of("runc"), runc));
+
+        Optional<String> foundCni = host.facts()
+                .program(Cni.STANDARD_FOLDER + "/loopback")
+                .flatMap(ProgramFact::version);
+        String cni = spec.containerd()
+                .cniPluginsVersion()
+                .or(() -> foundCni)
+                .orElse(ContainerdSpec.DEFAULT_CNI_PLUGINS_VERSION);
+        List<String> cniReasons = new ArrayList<>(missing(Cni.missing(spec, host.facts(), Cni.STANDARD_FOLDER)));
+        foundCni.filter(found -> !found.equals(cni)).ifPresent(found -> cniReasons.add("the plugins are " + found));
+        install(findings, Artifact.cniPlugins(sources, cni, arch), Cni.STANDARD_FOLDER, "loopback", cniReasons);
+
+        String containerd = containerdVersion();
+        List<String> reasons = differences(CONTAINERD_PROGRAMS, containerd);
+        return install(findings, Artifact.containerd(sources, containerd, arch), folder, "containerd", reasons);
+    }
+
+    private void refuseSilentTakeover(Findings findings) {
+        boolean busy = host.facts().reading("containers-running").isPresent();
+        host.facts()
+                .unit("containerd")
+                .process()
+                .filter(process -> busy && !process.executable().startsWith(folder + "/"))
+                .filter(_ -> spec.containerd().version().isEmpty())
+                .ifPresent(process -> findings.refuse(
+                        host.target(),
+                        "containers run under " + process.executable() + "; set containerd.install: system to keep it,"
+                                + " or containerd.version to replace it"));
+    }
+
+    private String version(Optional<String> pinned, String program, String fallback) {
+        return pinned.or(() -> own(program).flatMap(ProgramFact::version))
+                .or(() -> program.equals("containerd") ? runningVersion() : Optional.empty())
+                .orElse(fallback);
+    }
+
+    /** The version of our containerd whose program was deleted while it ran. */
+    private Optional<String> runningVersion() {
+        return host.facts().reading("deleted-containerd-version");
+    }
+
+    private Optional<ProgramFact> own(String program) {
+        return host.facts().program(program).filter(found -> found.path().startsWith(folder + "/"));
+    }
+
+    /** The first of the programs tells the version. */
+    private List<String> differences(List<String> programs, String version) {
+        List<String> absent = programs.stream()
+                .filter(program -> own(program).isEmpty())
+                .map(program -> folder + "/" + program)
+                .toList();
+        if (!absent.isEmpty()) {
+            return missing(absent);
+        }
+        Optional<String> found = own(programs.getFirst()).flatMap(ProgramFact::version);
+        return found.equals(Optional.of(version))
+                ? List.of()
+                : List.of(programs.getFirst() + found.map(" is "::concat).orElse(" does not run"));
+    }
+
+    private static List<String> missing(List<String> paths) {
+        return paths.isEmpty() ? List.of() : List.of("missing: " + String.join(", ", paths));
+    }
+
+    private boolean install(Findings findings, Artifact artifact, String into, String last, List<String> reasons) {
+        return findings.change(Change.on(host.target(), "install " + artifact.name() + " " + artifact.version())
+                .because(reasons)
+                .follows(Stage.packages(host))
+                .provides(installed(), Stage.runtime(host))
+                .then(InstallArtifact.of(store, spec, host, artifact, into, last)));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.trueup.parts.controlplane;
+
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Part;
+import dev.trueup.engine.RunScript;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.Rendered;
+import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.KubeadmConfig;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Scripts;
+import dev.trueup.parts.Stage;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The API server, the controller manager and the scheduler. */
+public final class ControlPlanePart implements Part {
+    private static final List<StaticPod> PODS =
+            List.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER);
+    private static final Duration PULL_DEADLINE = Duration.ofMinutes(20);
+
+    @Override
+    public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
+        PODS.forEach(pod -> pod.watch(watchlist));
+    }
+
+    @Override
+    public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
+        return host.isControlPlane() ? Optional.of(StaticPod.probe(PODS)) : Optional.empty();
+    }
+
+    @Override
+    public void plan(Situation situation, Findings findings) {
+        FixedSettings.refuseChanges(situation, findings);
+        situation
+                .facts()
+                .rendered()
+                .known()
+                .flatMap(Rendered::rejection)
+                .ifPresent(error -> findings.refuse(Target.CLUSTER, "kubeadm rejects the configuration: " + error));
+        planPreflight(situation, findings);
+        StaticPod.API_SERVER.plan(situation, findings, Stage.API);
+        StaticPod.CONTROLLER_MANAGER.plan(situation, findings, Stage.JOINABLE);
+        StaticPod.SCHEDULER.plan(situation, findings);
+    }
+
+    /** kubeadm's checks are about an unused host, and fail on any other. */
+    private static void planPreflight(Situation situation, Findings findings) {
+        Host host = situation.controlPlane();
+        boolean used = host.facts().has(Layout.ETCD_MEMBER)
+                || !host.facts().staticPods().isEmpty()
+                || !host.facts().filesUnder(Layout.MANIFESTS).isEmpty();
+        if (used) {
+            return;
+        }
+        // An earlier run may have started the kubelet, and a disk mounted for etcd has a lost+found.
+        String ignored = KubeadmConfig.ignoredChecks(situation.spec(), "Port-10250", "DirAvailable--var-lib-etcd");
+        Script script = Scripts.phases(ControlPlanePart.class, "preflight", situation).with("ignored", ignored);
+        findings.change(Change.on(host.target(), "run kubeadm's checks and pull the images")
+                .because("no control plane has run here")
+                .follows(Stage.packages(host), Stage.system(host), Stage.runtime(host))
+                .follows(Stage.program(host, "kubeadm"), Stage.program(host, "kubelet"))
+                .provides(Stage.preflight(host))
+                .then(RunScript.on(host.name(), script).within(PULL_DEADLINE)));
+    }
+}

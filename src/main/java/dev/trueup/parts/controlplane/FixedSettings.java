@@ -1,0 +1,90 @@
+package dev.trueup.parts.controlplane;
+
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Membership;
+import dev.trueup.parts.Programs;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.release.KubernetesVersion;
+import dev.trueup.spec.NetworkSpec;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Refuses the differences that rewriting a manifest would not close, or would close by breaking the cluster. */
+final class FixedSettings {
+    private FixedSettings() {}
+
+    static void refuseChanges(Situation situation, Findings findings) {
+        for (Host worker : situation.workersOnly()) {
+            if (worker.facts().has(Layout.manifest(StaticPod.API_SERVER.name()))) {
+                findings.refuse(worker.target(), "runs a control plane, but the file makes it only a worker");
+            }
+        }
+        Host host = situation.controlPlane();
+        if (!host.facts().has(Layout.ETCD_MEMBER)) {
+            if (Membership.hasSeenApi(host) && !host.facts().has(Layout.key("ca"))) {
+                findings.refuse(host.target(), "has joined a cluster as a worker, so it cannot be the control plane");
+            }
+            return;
+        }
+        refuseVersion(situation, findings);
+        refuseRanges(situation, findings);
+        StaticPod.API_SERVER
+                .flag(host.facts(), "encryption-provider-config")
+                .ifPresent(_ -> findings.refuse(
+                        host.target(),
+                        "the API server encrypts Secrets, which this release cannot keep up; without that flag they"
+                                + " would be unreadable"));
+    }
+
+    /** What the cluster was last told, which outranks a manifest that somebody may have edited. */
+    private static Optional<String> stored(Situation situation, String pointer) {
+        return situation
+                .api()
+                .flatMap(api -> api.data(ClusterObjectsPart.KUBEADM_CONFIG, "ClusterConfiguration"))
+                .flatMap(text -> Yaml.read(text).at(pointer).stringValueOpt());
+    }
+
+    private static void refuseVersion(Situation situation, Findings findings) {
+        HostFacts host = situation.controlPlane().facts();
+        Stream<String> tags = Stream.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER)
+                .map(pod -> Images.tag(Images.of(pod.manifest(host))));
+        Stream.concat(tags, stored(situation, "/kubernetesVersion").stream())
+                .flatMap(tag -> KubernetesVersion.parse(tag).stream())
+                .findFirst()
+                .filter(running -> !running.equals(situation.spec().kubernetes()))
+                .ifPresent(running -> findings.refuse(
+                        Target.CLUSTER,
+                        Programs.versionRefusal(situation.spec(), "the control plane", running.toString())));
+    }
+
+    private static void refuseRanges(Situation situation, Findings findings) {
+        HostFacts host = situation.controlPlane().facts();
+        NetworkSpec network = situation.spec().network();
+        Optional<String> services = stored(situation, "/networking/serviceSubnet")
+                .or(() -> StaticPod.API_SERVER.flag(host, "service-cluster-ip-range"));
+        Optional<String> pods = stored(situation, "/networking/podSubnet")
+                .or(() -> StaticPod.CONTROLLER_MANAGER.flag(host, "cluster-cidr"));
+        Optional<String> domain = stored(situation, "/networking/dnsDomain").or(() -> StaticPod.API_SERVER
+                .flag(host, "service-account-issuer")
+                .filter(issuer -> issuer.startsWith("https://kubernetes.default.svc."))
+                .map(issuer -> issuer.substring("https://kubernetes.default.svc.".length())));
+        refuseChange("network.services", services, network.services().toString(), findings);
+        refuseChange("network.pods", pods, network.pods().toString(), findings);
+        refuseChange("network.domain", domain, network.domain(), findings);
+    }
+
+    private static void refuseChange(String field, Optional<String> running, String wanted, Findings findings) {
+        running.filter(value -> !value.equals(wanted))
+                .ifPresent(value -> findings.refuse(
+                        Target.CLUSTER,
+                        "%s is %s in the running cluster and cannot change to %s; put it back, or build a new cluster"
+                                .formatted(field, value, wanted)));
+    }
+}

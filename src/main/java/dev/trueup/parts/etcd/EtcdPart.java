@@ -1,0 +1,98 @@
+package dev.trueup.parts.etcd;
+
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Part;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Membership;
+import dev.trueup.parts.Stage;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.util.List;
+import java.util.Optional;
+
+/** The etcd member on the control-plane host, and the guards that keep its data from being lost or left behind. */
+public final class EtcdPart implements Part {
+    private static final StaticPod POD = StaticPod.ETCD;
+
+    @Override
+    public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
+        if (host.isControlPlane()) {
+            POD.watch(watchlist);
+        }
+    }
+
+    @Override
+    public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
+        return host.isControlPlane() ? Optional.of(StaticPod.probe(List.of(POD))) : Optional.empty();
+    }
+
+    @Override
+    public void plan(Situation situation, Findings findings) {
+        Optional<String> danger = foreignLayout(situation.controlPlane())
+                .or(() -> lostData(situation))
+                .or(() -> changedMinor(situation));
+        if (danger.isPresent()) {
+            findings.refuse(situation.controlPlane().target(), danger.get());
+        } else {
+            POD.plan(situation, findings, Stage.API);
+        }
+    }
+
+    /** A manifest rendered for one local member would turn any of these into a new, empty cluster. */
+    private static Optional<String> foreignLayout(Host host) {
+        HostFacts facts = host.facts();
+        String peerUrl = "https://" + host.address() + ":2380";
+        return StaticPod.API_SERVER
+                .flag(facts, "etcd-servers")
+                .filter(servers -> !servers.equals("https://127.0.0.1:2379"))
+                .map(servers -> "the API server uses the etcd at " + servers + "; this release manages only a local one")
+                .or(() -> POD.flag(facts, "data-dir")
+                        .filter(folder -> !folder.equals(Layout.ETCD_DATA))
+                        .map(folder -> "etcd keeps its data in " + folder + "; this release supports only "
+                                + Layout.ETCD_DATA))
+                .or(() -> POD.flag(facts, "initial-cluster")
+                        .filter(members -> members.contains(","))
+                        .map(members -> "etcd has several members (" + members + "); this release supports one"))
+                .or(() -> POD.flag(facts, "initial-advertise-peer-urls")
+                        .filter(url -> facts.has(Layout.ETCD_MEMBER) && !url.equals(peerUrl))
+                        .map(url -> "etcd's member is known as " + url + "; the control plane's nodeAddress cannot change"));
+    }
+
+    private static Optional<String> lostData(Situation situation) {
+        HostFacts controlPlane = situation.controlPlane().facts();
+        if (controlPlane.has(Layout.ETCD_MEMBER)) {
+            return Optional.empty();
+        }
+        return situation.hosts().stream()
+                .filter(Membership::hasSeenApi)
+                .filter(host -> Membership.authority(controlPlane).isPresent()
+                        && !Membership.differ(host.facts(), controlPlane))
+                .findFirst()
+                .map(member -> "has no data in " + Layout.ETCD_DATA + ", but " + member.name() + " was a member of this"
+                        + " cluster; an empty etcd would forget every workload, so restore the data or run trueup reset");
+    }
+
+    private static Optional<String> changedMinor(Situation situation) {
+        HostFacts host = situation.controlPlane().facts();
+        String present = Images.tag(Images.of(POD.manifest(host)));
+        return situation
+                .rendered(POD.name())
+                .map(text -> Images.tag(Images.of(Yaml.read(text))))
+                .filter(_ -> host.has(Layout.ETCD_MEMBER) && present.matches("v?\\d+\\.\\d+\\..*"))
+                .filter(wanted -> !minor(wanted).equals(minor(present)))
+                .map(wanted -> "etcd would go from %s to %s; this release cannot change its minor, so set etcd.imageTag: %1$s"
+                        .formatted(present, wanted));
+    }
+
+    private static String minor(String tag) {
+        return tag.replaceFirst("^v?(\\d+\\.\\d+).*", "$1");
+    }
+}

@@ -1,0 +1,106 @@
+package dev.trueup.parts.host;
+
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Part;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.Endpoint;
+import dev.trueup.parts.ManagedFiles;
+import dev.trueup.parts.Services;
+import dev.trueup.parts.Stage;
+import dev.trueup.remote.Resources;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Modules, sysctls, swap and the endpoint's line in /etc/hosts. One unit sets them at every boot, after cloud-init has
+ * rewritten /etc/hosts and systemd has turned swap on, so that neither of those needs to be edited.
+ */
+public final class SystemPart implements Part {
+    private static final String UNIT = "trueup-host";
+    private static final String UNIT_FILE = "/etc/systemd/system/trueup-host.service";
+    private static final String SCRIPT = "/etc/trueup/host.sh";
+    private static final String SETTINGS = "/etc/trueup/host.env";
+    private static final String SYSCTL_FILE = "/etc/sysctl.d/99-trueup.conf";
+
+    /** Each must be 1. */
+    private static final List<String> SYSCTLS = List.of("net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables");
+
+    @Override
+    public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
+        watchlist.read(UNIT_FILE, SCRIPT, SETTINGS, SYSCTL_FILE).unit(UNIT);
+    }
+
+    @Override
+    public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
+        return Optional.of(Script.of(SystemPart.class, "probe-system")
+                .with("sysctls", SYSCTLS)
+                .with("endpoint_name", Endpoint.stableName(spec)));
+    }
+
+    @Override
+    public void plan(Situation situation, Findings findings) {
+        for (Host host : situation.hosts()) {
+            Change.Builder change = Change.on(host.target(), "prepare the system");
+            explainKernel(host, change, findings);
+            boolean swapOff = explainSwap(situation.spec(), host, change, findings);
+            String hostsLine = explainEndpoint(situation, host, change);
+            ManagedFiles files = new ManagedFiles(host)
+                    .want(UNIT_FILE, Resources.text(SystemPart.class, "trueup-host.service"))
+                    .want(SCRIPT, Resources.text(SystemPart.class, "host.sh"))
+                    .want(SETTINGS, "HOSTS_LINE=\"%s\"\nSWAP_OFF=%s\n".formatted(hostsLine, swapOff))
+                    .want(SYSCTL_FILE, SYSCTLS.stream().map(key -> key + " = 1\n").collect(Collectors.joining()));
+            findings.change(Services.oneShot(host, UNIT, files, change).provides(Stage.system(host)));
+        }
+    }
+
+    private static void explainKernel(Host host, Change.Builder change, Findings findings) {
+        for (String module : host.facts().lines("missing-module")) {
+            if (host.facts().system().sharedKernel()) {
+                findings.failCheck(
+                        host.target(), "is a container, so the module " + module + " must be loaded on its machine");
+            }
+            change.because("the module " + module + " is not loaded");
+        }
+        host.facts().lines("sysctl-off").forEach(key -> change.because(key + " is not 1"));
+        host.facts()
+                .lines("sysctl-stuck")
+                .forEach(key -> findings.failCheck(host.target(), key + " must be 1, but is read-only"));
+    }
+
+    /** Says whether swap is to be turned off. A container's swap is its machine's, and never ours to touch. */
+    private static boolean explainSwap(ClusterSpec spec, Host host, Change.Builder change, Findings findings) {
+        if (spec.kubelet().toleratesSwap()) {
+            return false;
+        }
+        boolean shared = host.facts().system().sharedKernel();
+        for (String device : host.facts().lines("swap")) {
+            if (shared) {
+                findings.failCheck(
+                        host.target(), "shares its machine's swap; set kubelet.config.failSwapOn: false to accept it");
+            } else {
+                change.because("swap is on at " + device + ", and the kubelet would refuse to start");
+            }
+        }
+        return !shared;
+    }
+
+    /** Returns the wanted line of /etc/hosts; none for a cluster that was born with another endpoint. */
+    private static String explainEndpoint(Situation situation, Host host, Change.Builder change) {
+        if (!situation.facts().endpoint().equals(Endpoint.stable(situation.spec()))) {
+            return "";
+        }
+        String name = Endpoint.stableName(situation.spec());
+        String address = situation.controlPlane().address();
+        if (!host.facts().lines("endpoint-address").equals(List.of(address))) {
+            change.because("/etc/hosts does not map " + name + " to " + address);
+        }
+        return address + " " + name;
+    }
+}

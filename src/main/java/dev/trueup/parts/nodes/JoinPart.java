@@ -1,0 +1,138 @@
+package dev.trueup.parts.nodes;
+
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
+import dev.trueup.engine.Part;
+import dev.trueup.engine.RunScript;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.KubeadmConfig;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Certificates;
+import dev.trueup.parts.Membership;
+import dev.trueup.parts.Nodes;
+import dev.trueup.parts.Scripts;
+import dev.trueup.parts.Stage;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Gets workers into the cluster, with one short-lived token for all of them. */
+public final class JoinPart implements Part {
+    private static final String BOOTSTRAP = "bootstrap";
+    private static final Milestone TOKEN = new Milestone("join token", Target.CLUSTER);
+    private static final Duration JOIN_DEADLINE = Duration.ofMinutes(5);
+    private static final Duration PULL_DEADLINE = Duration.ofMinutes(20);
+
+    @Override
+    public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
+        Membership.watch(watchlist);
+    }
+
+    @Override
+    public void plan(Situation situation, Findings findings) {
+        boolean joining = false;
+        for (Host worker : situation.workersOnly()) {
+            Optional<String> flaw = Membership.kubeletFlaw(situation, worker);
+            if (flaw.isEmpty()) {
+                planLeftovers(situation, worker, findings);
+            } else if (situation.api().isEmpty()) {
+                findings.defer(worker.target(), "its join", "the API answers", Disruption.RESTART);
+            } else {
+                planJoin(situation, worker, flaw.get(), findings);
+                joining = true;
+            }
+        }
+        planTokens(situation, joining, findings);
+    }
+
+    private static void planJoin(Situation situation, Host host, String flaw, Findings findings) {
+        ClusterSpec spec = situation.spec();
+        boolean registered = Nodes.of(situation, host).isPresent();
+        // kubeadm join refuses a host that it has touched, and a name that a Ready Node bears.
+        boolean untouched = Membership.isNewcomer(host) && !host.facts().has(Layout.CA) && !registered;
+        Milestone pulled = new Milestone("images", host.target());
+        if (untouched) {
+            findings.change(prefetch(spec, host).provides(pulled));
+        }
+        Script script = Scripts.watching(JoinPart.class, "join")
+                .with("join_config", untouched ? KubeadmConfig.join(spec, Scripts.identity(host)) : "")
+                .with("discovery_file", KubeadmConfig.DISCOVERY_FILE)
+                .with("ignored", KubeadmConfig.ignoredChecks(spec));
+        Change.Builder change = Change.on(host.target(), "join the cluster")
+                .because(untouched ? "it is not a member" : flaw)
+                .follows(TOKEN, Stage.JOINABLE, Stage.kubelet(host), Stage.system(host), Stage.runtime(host))
+                .follows(Stage.program(host, "kubeadm"), pulled)
+                .provides(Stage.joined(host), Stage.TOKENS_USED)
+                .then(RunScript.on(host.name(), script).taking(BOOTSTRAP).within(JOIN_DEADLINE));
+        findings.change(registered && host.facts().unit("kubelet").active()
+                ? change.restarts("kubelet (containers keep running)")
+                : change);
+    }
+
+    /** Uses the time in which the control plane starts. */
+    private static Change.Builder prefetch(ClusterSpec spec, Host host) {
+        List<String> images = new ArrayList<>(List.of(Images.pause(spec)));
+        if (spec.kubeProxy().enabled()) {
+            images.add(Images.kubernetes(spec, "kube-proxy"));
+        }
+        Script script = Script.of(JoinPart.class, "prefetch").with("images", images);
+        return Change.on(host.target(), "fetch images ahead of the join")
+                .because("it is not a member")
+                .purpose(Change.Purpose.SUPPORT)
+                .follows(Stage.runtime(host))
+                .then(RunScript.on(host.name(), script).within(PULL_DEADLINE));
+    }
+
+    /** A member still needs the CA's certificate, and no longer needs a token. */
+    private static void planLeftovers(Situation situation, Host host, Findings findings) {
+        Change.Builder change = Change.on(host.target(), "finish the join");
+        if (host.facts().has(Layout.BOOTSTRAP_CONF)) {
+            change.because(Layout.BOOTSTRAP_CONF + " still holds a token");
+        }
+        String ca = "";
+        if (Certificates.at(host.facts(), Layout.CA).isEmpty()) {
+            change.because(Layout.CA + " is missing or damaged");
+            ca = Certificates.pem(
+                    Membership.authority(situation.controlPlane().facts()).orElseThrow());
+        }
+        findings.change(change.provides(Stage.credentials(host))
+                .then(RunScript.on(host.name(), Script.of(JoinPart.class, "finish-join").with("ca_text", ca))));
+    }
+
+    private static void planTokens(Situation situation, boolean joining, Findings findings) {
+        Host controlPlane = situation.controlPlane();
+        Change.Builder cleanup = Change.on(Target.CLUSTER, "delete the join token");
+        if (joining) {
+            Script script = Scripts.api(JoinPart.class, "create-token", situation)
+                    .with("description", KubeadmConfig.TOKEN_DESCRIPTION)
+                    .with("ttl", KubeadmConfig.TOKEN_TTL)
+                    .with("endpoint", situation.facts().endpoint());
+            findings.change(Change.on(Target.CLUSTER, "create a short-lived join token")
+                    .because("hosts are to join")
+                    .purpose(Change.Purpose.SUPPORT)
+                    .follows(Stage.API, Stage.ADMIN_ACCESS, Stage.program(controlPlane, "kubeadm"))
+                    .follows(Stage.system(controlPlane), Stage.credentials(controlPlane))
+                    .provides(TOKEN, Stage.TOKENS_USED)
+                    .then(RunScript.on(controlPlane.name(), script).giving(BOOTSTRAP)));
+            cleanup.because("it is needed only for the joins");
+        }
+        situation.api().stream()
+                .flatMap(api -> api.joinTokens().stream())
+                .forEach(secret -> cleanup.because("the Secret " + secret + " is left over"));
+        Script delete = Scripts.api(JoinPart.class, "delete-tokens", situation)
+                .with("description", KubeadmConfig.TOKEN_DESCRIPTION);
+        findings.change(cleanup.purpose(Change.Purpose.CLEANUP)
+                .follows(Stage.TOKENS_USED)
+                .then(RunScript.on(controlPlane.name(), delete)));
+    }
+}

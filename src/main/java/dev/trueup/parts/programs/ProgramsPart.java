@@ -1,0 +1,64 @@
+package dev.trueup.parts.programs;
+
+import dev.trueup.artifacts.Artifact;
+import dev.trueup.artifacts.ArtifactStore;
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Part;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.Watchlist;
+import dev.trueup.parts.InstallArtifact;
+import dev.trueup.parts.Programs;
+import dev.trueup.parts.Stage;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.util.List;
+
+/** kubeadm and the kubelet on every host, and kubectl on the control plane. */
+public final class ProgramsPart implements Part {
+    private final ArtifactStore store;
+
+    public ProgramsPart(ArtifactStore store) {
+        this.store = store;
+    }
+
+    private static List<String> programs(HostSpec host) {
+        return host.isControlPlane() ? List.of("kubeadm", "kubelet", "kubectl") : List.of("kubeadm", "kubelet");
+    }
+
+    @Override
+    public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
+        watchlist.program("kubeadm version -o short").program("kubelet --version");
+        if (host.isControlPlane()) {
+            watchlist.program("kubectl version --client");
+        }
+    }
+
+    @Override
+    public void plan(Situation situation, Findings findings) {
+        ClusterSpec spec = situation.spec();
+        for (Host host : situation.hosts()) {
+            for (String name : programs(host.spec())) {
+                if (!Programs.isCurrent(spec, host, name)) {
+                    findings.change(install(spec, host, name));
+                }
+            }
+        }
+    }
+
+    private Change.Builder install(ClusterSpec spec, Host host, String name) {
+        Artifact artifact = Artifact.kubernetes(spec, name, host.facts().system().arch());
+        String reason = host.facts()
+                .program(name)
+                .map(found -> found.path() + found.version().map(" is "::concat).orElse(" does not run"))
+                .orElse("it is not installed");
+        InstallArtifact step = InstallArtifact.of(
+                store, spec, host, artifact, host.facts().system().binDir(), "");
+        Change.Builder change = Change.on(host.target(), "install " + name + " " + spec.kubernetes())
+                .because(reason)
+                .provides(Stage.program(host, name))
+                .then(step);
+        return step.byHost() ? change.follows(Stage.packages(host)) : change;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.trueup.workflow;
+
+import dev.trueup.engine.Disruption;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Part;
+import dev.trueup.engine.Plan;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.ApiFacts;
+import dev.trueup.facts.Fact;
+import dev.trueup.facts.Facts;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import dev.trueup.workflow.preflight.HostChecks;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns the file and the facts into a plan. It does no I/O. */
+record Planner(ClusterSpec spec, List<Part> parts) {
+    Plan plan(Facts facts) {
+        Findings findings = new Findings();
+        Map<String, String> skipped = new LinkedHashMap<>();
+        for (HostSpec host : spec.hosts()) {
+            Facts.Silence silence = facts.silent().get(host.name());
+            if (silence != null && silence.unreachable() && !host.isControlPlane()) {
+                skipped.put(host.name(), silence.reason());
+            } else if (silence != null) {
+                findings.failAccess(Target.host(host.name()), silence.reason());
+            }
+        }
+        HostChecks.run(spec, Host.observed(spec, facts), findings);
+        Situation.of(spec, facts)
+                .ifPresentOrElse(
+                        situation -> parts.forEach(part -> part.plan(situation, findings)),
+                        () -> {
+                            findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
+                            findings.failAccess(Target.CLUSTER, "nothing is changed while no control plane can be asked");
+                        });
+        if (facts.api() instanceof Fact.Unknown<ApiFacts>(String reason)) {
+            findings.notice(Target.CLUSTER, "the API cannot be asked: " + reason);
+        }
+        return findings.toPlan(skipped);
+    }
+}

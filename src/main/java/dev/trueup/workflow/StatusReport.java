@@ -1,0 +1,131 @@
+package dev.trueup.workflow;
+
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Plan;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.ApiFacts;
+import dev.trueup.facts.Fact;
+import dev.trueup.facts.Facts;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.NodeFact;
+import dev.trueup.facts.ObjectRef;
+import dev.trueup.facts.PodFact;
+import dev.trueup.facts.ProgramFact;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Certificates;
+import dev.trueup.parts.Kubeconfig;
+import dev.trueup.parts.Membership;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import dev.trueup.spec.NetworkSpec;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Draws a cluster's status from the same facts as a plan. */
+final class StatusReport {
+    private StatusReport() {}
+
+    static Status of(ClusterSpec spec, Facts facts, Plan plan) {
+        List<Host> hosts = Host.observed(spec, facts);
+        List<Status.Component> components = new ArrayList<>();
+        hosts.stream()
+                .filter(Host::isControlPlane)
+                .forEach(host -> StaticPod.ALL.forEach(pod -> components.add(staticPod(host, pod))));
+        facts.api().known().ifPresent(api -> {
+            if (spec.kubeProxy().enabled()) {
+                components.add(addon(facts, api, ObjectRef.system("DaemonSet", "kube-proxy"), "kube-proxy", true));
+            }
+            boolean promised = spec.kubeProxy().enabled() && spec.network().plugin() != NetworkSpec.Plugin.NONE;
+            components.add(addon(facts, api, ObjectRef.system("Deployment", "coredns"), "kube-dns", promised));
+        });
+        Optional<String> apiProblem = switch (facts.api()) {
+            case Fact.Known<ApiFacts> _ -> Optional.empty();
+            case Fact.Absent<ApiFacts> _ -> Optional.of("there is no cluster yet");
+            case Fact.Unknown<ApiFacts>(String reason) -> Optional.of(reason);
+        };
+        Stream<String> stopped = hosts.stream()
+                .filter(host -> !Membership.isNewcomer(host))
+                .flatMap(host -> Stream.of("containerd", "kubelet")
+                        .filter(unit -> !host.facts().unit(unit).active())
+                        .map(unit -> host.name() + ": " + unit + " is not running"));
+        Stream<String> symptoms = plan.symptoms().stream().map(symptom -> symptom.target() + ": " + symptom.message());
+        return new Status(
+                spec.name(),
+                facts.endpoint(),
+                apiProblem,
+                spec.hosts().stream().map(host -> host(host, facts)).toList(),
+                components,
+                hosts.stream().flatMap(StatusReport::expiries).toList(),
+                Stream.concat(stopped, symptoms).toList());
+    }
+
+    private static Status.HostStatus host(HostSpec host, Facts facts) {
+        List<String> roles = host.roles().stream()
+                .sorted()
+                .map(role -> role.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                .toList();
+        HostFacts seen = facts.hosts().get(host.name());
+        if (seen == null) {
+            Facts.Silence silence = Objects.requireNonNull(facts.silent().get(host.name()));
+            String state = silence.unreachable() ? "Unreachable" : "Inaccessible";
+            return new Status.HostStatus(host.name(), host.address(), roles, state, silence.reason(), "", "", "");
+        }
+        Optional<NodeFact> node = facts.api().known().flatMap(api -> api.node(host.name()));
+        String state = node.map(found -> found.ready() ? "Ready" : "NotReady")
+                .orElse(facts.api().isUnknown() ? "Unknown" : "NotJoined");
+        return new Status.HostStatus(
+                host.name(),
+                seen.address(),
+                roles,
+                state,
+                node.filter(found -> !found.ready()).map(NodeFact::readyMessage).orElse(""),
+                seen.system().osName(),
+                version(seen, "kubelet"),
+                version(seen, "containerd"));
+    }
+
+    private static String version(HostFacts host, String program) {
+        return host.program(program).flatMap(ProgramFact::version).orElse("");
+    }
+
+    private static Status.Component staticPod(Host host, StaticPod pod) {
+        boolean runs = host.facts().staticPod(pod.name()).isPresent();
+        boolean healthy = runs && pod.isHealthy(host.facts());
+        String trouble = runs ? "its health check fails" : "not running";
+        String version = Images.tag(Images.of(pod.manifest(host.facts())));
+        return new Status.Component(pod.name(), host.name(), version, healthy, healthy ? "" : trouble);
+    }
+
+    private static Status.Component addon(Facts facts, ApiFacts api, ObjectRef owner, String app, boolean promised) {
+        Optional<JsonNode> object = api.object(owner);
+        List<PodFact> pods = api.podsOf(app).stream()
+                .filter(pod -> !pod.terminating() && !facts.silent().containsKey(pod.node()))
+                .toList();
+        long ready = pods.stream().filter(PodFact::ready).count();
+        return new Status.Component(
+                owner.name(),
+                Target.CLUSTER.toString(),
+                object.map(Images::of).map(Images::tag).orElse(""),
+                object.isPresent() && (!promised || (ready > 0 && ready == pods.size())),
+                object.isEmpty() ? owner + " is missing" : ready + " of " + pods.size() + " pods ready");
+    }
+
+    private static Stream<Status.Expiry> expiries(Host host) {
+        HostFacts facts = host.facts();
+        return facts.filesUnder(Layout.CONFIG).stream().flatMap(path -> {
+            Optional<X509Certificate> certificate = path.endsWith(".conf")
+                    ? Kubeconfig.at(facts, path).flatMap(Kubeconfig::client)
+                    : Certificates.at(facts, path).filter(_ -> path.endsWith(".crt"));
+            String name = path.substring(Layout.CONFIG.length() + 1);
+            return certificate.map(found -> new Status.Expiry(host.name(), name, found.getNotAfter().toInstant())).stream();
+        });
+    }
+}

@@ -1,0 +1,56 @@
+package dev.trueup.workflow.observe;
+
+import dev.trueup.engine.Failure;
+import dev.trueup.facts.Fact;
+import dev.trueup.facts.Rendered;
+import dev.trueup.kubeadm.KubeadmConfig;
+import dev.trueup.kubeadm.NodeIdentity;
+import dev.trueup.parts.Scripts;
+import dev.trueup.remote.Result;
+import dev.trueup.remote.Script;
+import dev.trueup.remote.Shell;
+import dev.trueup.spec.ClusterSpec;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Asks the control plane's kubeadm what it would write. The answer depends only on the question, so it is kept. */
+final class Renderer {
+    private static final Duration DEADLINE = Duration.ofSeconds(60);
+    private static final int NO_KUBEADM = 3;
+    private static final int REJECTED = 4;
+
+    private final Map<String, Fact<Rendered>> answers = new ConcurrentHashMap<>();
+
+    Fact<Rendered> render(Shell shell, ClusterSpec spec, NodeIdentity node, String endpoint) {
+        String config = KubeadmConfig.init(spec, node, endpoint);
+        Fact<Rendered> kept = answers.get(config);
+        if (kept != null) {
+            return kept;
+        }
+        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), config)
+                .with("version", spec.kubernetes().tag())
+                .with("proxy", Boolean.toString(spec.kubeProxy().enabled()));
+        Result result = shell.read(script, DEADLINE);
+        if (result.exitCode() == NO_KUBEADM) {
+            return new Fact.Unknown<>("kubeadm " + spec.kubernetes() + " is not installed");
+        }
+        Fact<Rendered> answer = new Fact.Known<>(
+                result.exitCode() == REJECTED
+                        ? new Rendered(Map.of(), Optional.of(result.stderr().strip()))
+                        : new Rendered(documents(Failure.unlessSucceeded(script, result)), Optional.empty()));
+        answers.put(config, answer);
+        return answer;
+    }
+
+    private static Map<String, String> documents(Result result) {
+        return Pattern.compile("\n=== ")
+                .splitAsStream(result.stdout())
+                .skip(1)
+                .map(section -> section.split("\n", 2))
+                .collect(Collectors.toMap(section -> section[0], section -> section[1]));
+    }
+}

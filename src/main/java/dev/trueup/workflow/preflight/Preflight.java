@@ -1,0 +1,57 @@
+package dev.trueup.workflow.preflight;
+
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Failure;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Parallel;
+import dev.trueup.engine.Plan;
+import dev.trueup.engine.Problem;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Step;
+import dev.trueup.engine.Target;
+import dev.trueup.parts.Membership;
+import dev.trueup.remote.Fleet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The checks that must ask somebody: of ports, images and artifacts. They run only for what the plan will change. */
+public final class Preflight {
+    private Preflight() {}
+
+    public static List<Problem> run(Fleet fleet, Situation situation, Plan plan) {
+        Set<Target> changed = plan.changes().stream().map(Change::target).collect(Collectors.toSet());
+        List<Host> newWorkers = situation.workersOnly().stream()
+                .filter(host -> changed.contains(host.target()) && Membership.isNewcomer(host))
+                .filter(host -> HostChecks.hasItsAddress(host) && HostChecks.hasItsAddress(situation.controlPlane()))
+                .toList();
+        boolean newImage = plan.changes().stream()
+                .anyMatch(change -> change.diff().lines().anyMatch(line -> line.matches("\\+.*(image|sandbox).*")));
+        List<Host> pulling = situation.hosts().stream()
+                .filter(host -> newImage || (changed.contains(host.target()) && !Membership.hasSeenApi(host)))
+                .toList();
+        List<Supplier<List<Problem>>> checks = List.of(
+                () -> PortChecks.run(fleet, situation.controlPlane(), newWorkers),
+                () -> ImageChecks.run(fleet, situation, pulling),
+                () -> steps(plan, step -> step.check(fleet)));
+        return Parallel.flatMap(checks, Supplier::get);
+    }
+
+    /** Downloads and verifies what the plan's steps will need. */
+    public static List<Problem> prepare(Plan plan) {
+        return steps(plan, Step::prepare);
+    }
+
+    private static List<Problem> steps(Plan plan, Consumer<Step> action) {
+        return Parallel.flatMap(plan.changes(), change -> {
+            try {
+                change.steps().forEach(action);
+                return List.of();
+            } catch (Failure e) {
+                return List.of(new Problem(Problem.Kind.CHECK, Target.CLUSTER, String.valueOf(e.getMessage())));
+            }
+        });
+    }
+}

@@ -1,0 +1,11 @@
+# shellcheck shell=sh
+for task in /run/containerd/io.containerd.runtime.v2.task/*/*; do
+  [ ! -d "$task" ] || report containers-running yes
+  break
+done
+pid=$(systemctl show -p MainPID --value containerd)
+case $(readlink "/proc/$pid/exe") in
+  /usr/local/bin/*' (deleted)' | /opt/bin/*' (deleted)')
+    "/proc/$pid/exe" --version | first_version | report_lines deleted-containerd-version
+    ;;
+esac

@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+phase bootstrap-token --skip-token-print

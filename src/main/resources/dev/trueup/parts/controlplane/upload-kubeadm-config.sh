@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+phase upload-config kubeadm

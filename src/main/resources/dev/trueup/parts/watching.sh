@@ -1,0 +1,77 @@
+# shellcheck shell=sh
+# await SECONDS COMMAND...: tries the command until it succeeds; fails when the time is up.
+await() {
+  await_end=$(($(cut -d . -f 1 /proc/uptime) + $1))
+  shift
+  until "$@"; do
+    read -r await_now _ </proc/uptime
+    [ "${await_now%.*}" -lt "$await_end" ] || return 1
+    sleep 0.25
+  done
+}
+
+# answers URL: whether a local health endpoint says that all is well.
+answers() {
+  curl -q -fsk -o /dev/null --max-time 3 "$1"
+}
+
+# connects ADDRESS PORT SECONDS: prints open, refused, blocked or, without bash, unknown.
+connects() {
+  if ! command -v bash >/dev/null; then
+    echo unknown
+  # The arguments are for bash to expand.
+  # shellcheck disable=SC2016
+  elif connects_said=$(timeout "$3" bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$1" "$2" 2>&1); then
+    echo open
+  else
+    case $connects_said in
+      *refused*) echo refused ;;
+      *) echo blocked ;;
+    esac
+  fi
+}
+
+# static_pods: "NAME PID" for each control-plane process. Only a static pod's UID is 32 plain hex digits, which
+# tells these from a user's pod or container that runs the same program.
+static_pods() {
+  grep -sxE 'etcd|kube-apiserver|kube-controller|kube-scheduler' /proc/[0-9]*/comm /dev/null |
+    while IFS=/: read -r _ _ static_pid _ static_name; do
+      grep -qsE 'pod[0-9a-f]{32}' "/proc/$static_pid/cgroup" || continue
+      [ "$static_name" != kube-controller ] || static_name=kube-controller-manager
+      echo "$static_name $static_pid"
+    done
+}
+
+static_pod_pid() {
+  static_pods | awk -v name="$1" '$1 == name { print $2; exit }'
+}
+
+show_unit() {
+  echo "last lines of $1:"
+  journalctl --no-pager --quiet -o cat -n "${2:-12}" -u "$1" | cut -c 1-400
+}
+
+show_static_pod() {
+  # Log files are named by the kubelet, without spaces.
+  # shellcheck disable=SC2012
+  newest_log=$(ls -t /var/log/pods/kube-system_"$1"-*/"$1"/*.log 2>/dev/null | head -n 1)
+  if [ -n "$newest_log" ]; then
+    echo "last lines of $1:"
+    tail -n 15 "$newest_log" | cut -d ' ' -f 4- | cut -c 1-400
+  else
+    echo "$1 has never started"
+    show_unit kubelet
+  fi
+}
+
+# show_pods APP: needs the function kube.
+show_pods() {
+  kube --request-timeout 10s -n kube-system get pods -l "k8s-app=$1" -o wide --no-headers | cut -c 1-140 | head -n 5
+  unready=$(kube --request-timeout 10s -n kube-system get pods -l "k8s-app=$1" --no-headers |
+    awk '$2 != "1/1" { print $1; exit }')
+  [ -n "$unready" ] || return 0
+  echo "events of $unready:"
+  kube --request-timeout 10s -n kube-system events --for "pod/$unready" --no-headers | tail -n 6 | cut -c 1-400
+  echo "last lines of $unready:"
+  kube --request-timeout 10s -n kube-system logs --tail 8 "$unready" 2>&1 | cut -c 1-400
+}
