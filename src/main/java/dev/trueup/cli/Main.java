@@ -18,6 +18,11 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             InitCommand.class,
             ValidateCommand.class,
+            PlanCommand.class,
+            ApplyCommand.class,
+            StatusCommand.class,
+            KubeconfigCommand.class,
+            ResetCommand.class,
             LabCommand.class,
             CommandLine.HelpCommand.class,
         })

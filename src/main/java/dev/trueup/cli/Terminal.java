@@ -1,8 +1,6 @@
 package dev.trueup.cli;
 
-import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -22,7 +20,7 @@ final class Terminal {
     private Terminal() {}
 
     static boolean isAttached(int descriptor) {
-        return run(new ProcessBuilder("test", "-t", Integer.toString(descriptor)).inheritIO())
+        return Subprocess.output(new ProcessBuilder("test", "-t", Integer.toString(descriptor)).inheritIO())
                 .isPresent();
     }
 
@@ -38,7 +36,8 @@ final class Terminal {
 
     /** The size of the terminal on stderr, or the traditional one if it does not say. */
     static Size size() {
-        return run(new ProcessBuilder("sh", "-c", "stty size <&2 2>/dev/null").redirectError(Redirect.INHERIT))
+        return Subprocess.output(
+                        new ProcessBuilder("sh", "-c", "stty size <&2 2>/dev/null").redirectError(Redirect.INHERIT))
                 .map(SIZE::matcher)
                 .filter(Matcher::matches)
                 .map(size -> new Size(Integer.parseInt(size.group(1)), Integer.parseInt(size.group(2))))
@@ -67,20 +66,6 @@ final class Terminal {
     }
 
     private static Optional<String> stty(String argument) {
-        return run(new ProcessBuilder("stty", argument).redirectInput(Redirect.INHERIT));
-    }
-
-    /** The command's output, if it succeeded. */
-    private static Optional<String> run(ProcessBuilder command) {
-        try {
-            Process process = command.start();
-            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            return process.waitFor() == 0 ? Optional.of(output.strip()) : Optional.empty();
-        } catch (IOException e) {
-            return Optional.empty();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return Optional.empty();
-        }
+        return Subprocess.output(new ProcessBuilder("stty", argument).redirectInput(Redirect.INHERIT));
     }
 }
