@@ -18,7 +18,9 @@ final class Workloads {
                 text(node, "/metadata/name"),
                 text(node, "/status/nodeInfo/machineID"),
                 text(node, "/status/nodeInfo/kubeletVersion"),
-                ofType(node.at("/status/addresses"), "InternalIP").path("address").stringValueOpt(),
+                ofType(node.at("/status/addresses"), "InternalIP")
+                        .path("address")
+                        .stringValueOpt(),
                 node.at("/spec/podCIDR").stringValueOpt(),
                 text(ready, "/status").equals("True"),
                 text(ready, "/message"),

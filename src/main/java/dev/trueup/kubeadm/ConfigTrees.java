@@ -12,7 +12,8 @@ public final class ConfigTrees {
     /** Lays one tree over another, in place: maps merge, and anything else is replaced. */
     public static ObjectNode merge(ObjectNode base, JsonNode top) {
         for (Map.Entry<String, JsonNode> entry : top.properties()) {
-            if (base.get(entry.getKey()) instanceof ObjectNode inner && entry.getValue().isObject()) {
+            if (base.get(entry.getKey()) instanceof ObjectNode inner
+                    && entry.getValue().isObject()) {
                 merge(inner, entry.getValue());
             } else {
                 base.set(entry.getKey(), entry.getValue().deepCopy());
@@ -73,7 +74,8 @@ public final class ConfigTrees {
     /** Equality that does not mind how wide a number is. */
     public static boolean same(JsonNode one, JsonNode other) {
         return one.equals(
-                (a, b) -> a.isNumber() && b.isNumber() ? Double.compare(a.asDouble(), b.asDouble()) : a.equals(b) ? 0 : 1,
+                (a, b) ->
+                        a.isNumber() && b.isNumber() ? Double.compare(a.asDouble(), b.asDouble()) : a.equals(b) ? 0 : 1,
                 other);
     }
 }

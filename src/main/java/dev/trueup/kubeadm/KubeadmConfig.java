@@ -25,7 +25,9 @@ public final class KubeadmConfig {
     /** For the phases of kubeadm init on a control-plane host. */
     public static String init(ClusterSpec spec, NodeIdentity node, String endpoint) {
         ObjectNode init = document("InitConfiguration");
-        init.putObject("localAPIEndpoint").put("advertiseAddress", node.address()).put("bindPort", Layout.API_PORT);
+        init.putObject("localAPIEndpoint")
+                .put("advertiseAddress", node.address())
+                .put("bindPort", Layout.API_PORT);
         init.set("nodeRegistration", registration(spec, node));
         init.putArray("bootstrapTokens")
                 .addObject()

@@ -51,7 +51,8 @@ public final class KubeletSettings {
         if (!(config.deepCopy() instanceof ObjectNode copy)) {
             return config;
         }
-        if (Set.of("", Layout.CRI_SOCKET).contains(copy.path("containerRuntimeEndpoint").asString(""))) {
+        if (Set.of("", Layout.CRI_SOCKET)
+                .contains(copy.path("containerRuntimeEndpoint").asString(""))) {
             copy.remove("containerRuntimeEndpoint");
         }
         dropZeroes(copy.path("logging"));

@@ -58,10 +58,13 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
         List<String> differing = new ArrayList<>();
         for (JsonNode rendered : Yaml.readAll(situation.rendered(phase).orElse(""))) {
             ObjectRef ref = ObjectRef.of(rendered);
-            api.get().object(ref).flatMap(live -> difference(rendered, live, manage)).ifPresent(diff -> {
-                differing.add(ref.kind());
-                change.because(ref + " differs").diff(diff);
-            });
+            api.get()
+                    .object(ref)
+                    .flatMap(live -> difference(rendered, live, manage))
+                    .ifPresent(diff -> {
+                        differing.add(ref.kind());
+                        change.because(ref + " differs").diff(diff);
+                    });
         }
         Set<String> touched = new HashSet<>(differing);
         missing.forEach(ref -> touched.add(ref.kind()));
@@ -126,9 +129,12 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
     public void examineRollout(Situation situation, Findings findings, ApiFacts api, ObjectRef owner) {
         JsonNode object = api.object(owner).orElseThrow();
         JsonNode status = object.path("status");
-        boolean seen = status.path("observedGeneration").asLong(0) >= object.at("/metadata/generation").asLong(0);
-        int pods = status.path("replicas").asInt(status.path("currentNumberScheduled").asInt(0));
-        int updated = status.path("updatedReplicas").asInt(status.path("updatedNumberScheduled").asInt(0));
+        boolean seen = status.path("observedGeneration").asLong(0)
+                >= object.at("/metadata/generation").asLong(0);
+        int pods = status.path("replicas")
+                .asInt(status.path("currentNumberScheduled").asInt(0));
+        int updated = status.path("updatedReplicas")
+                .asInt(status.path("updatedNumberScheduled").asInt(0));
         boolean stuckElsewhere = api.nodes().values().stream()
                 .anyMatch(node -> !node.ready() && !situation.facts().hosts().containsKey(node.name()));
         if (!seen || (updated < pods && !stuckElsewhere)) {

@@ -16,7 +16,11 @@ public final class Diffs {
     public static String unified(String name, String present, String wanted) {
         List<String> before = present.lines().toList();
         return UnifiedDiffUtils.generateUnifiedDiff(
-                        name, name + " (wanted)", before, DiffUtils.diff(before, wanted.lines().toList()), CONTEXT_LINES)
+                        name,
+                        name + " (wanted)",
+                        before,
+                        DiffUtils.diff(before, wanted.lines().toList()),
+                        CONTEXT_LINES)
                 .stream()
                 .map(line -> line + "\n")
                 .collect(Collectors.joining());

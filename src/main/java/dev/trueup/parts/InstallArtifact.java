@@ -41,7 +41,8 @@ public record InstallArtifact(
         }
         Result result = fleet.shell(host).read(download("check-download"), CHECK_DEADLINE);
         if (!result.succeeded()) {
-            throw new Failure(host + " cannot download " + artifact.name() + ": " + result.stderr().strip());
+            throw new Failure(host + " cannot download " + artifact.name() + ": "
+                    + result.stderr().strip());
         }
     }
 

@@ -52,7 +52,8 @@ public record Kubeconfig(
             return files.apply(section.path(field).asString(""));
         }
         try {
-            byte[] pem = Base64.getDecoder().decode(section.path(field + "-data").asString(""));
+            byte[] pem =
+                    Base64.getDecoder().decode(section.path(field + "-data").asString(""));
             return Certificates.parse(new String(pem, StandardCharsets.US_ASCII));
         } catch (IllegalArgumentException e) {
             return Optional.empty();

@@ -26,9 +26,10 @@ public final class Membership {
 
     /** The cluster CA that a host knows, from ca.crt or else from any kubeconfig. */
     public static Optional<X509Certificate> authority(HostFacts host) {
-        return Certificates.at(host, Layout.CA).or(() -> kubeconfigs(host)
-                .flatMap(config -> config.authority().stream())
-                .findFirst());
+        return Certificates.at(host, Layout.CA)
+                .or(() -> kubeconfigs(host)
+                        .flatMap(config -> config.authority().stream())
+                        .findFirst());
     }
 
     /** The host's kubeconfigs, the administrator's first. */
@@ -66,7 +67,8 @@ public final class Membership {
     /** The name of another trueup cluster whose endpoint is in the host's certificate or kubeconfigs. */
     public static Optional<String> otherCluster(ClusterSpec spec, HostFacts host) {
         return Stream.concat(
-                        apiServerNames(host).stream(), kubeconfigs(host).map(config -> Endpoint.host(config.endpoint())))
+                        apiServerNames(host).stream(),
+                        kubeconfigs(host).map(config -> Endpoint.host(config.endpoint())))
                 .flatMap(name -> Endpoint.clusterOf(name).stream())
                 .filter(name -> !name.equals(spec.name()))
                 .findFirst();

@@ -16,6 +16,7 @@ public final class Nodes {
 
     /** Whether a running API says that there is none. */
     public static boolean isMissing(Situation situation, Host host) {
-        return situation.facts().api().known().isPresent() && of(situation, host).isEmpty();
+        return situation.facts().api().known().isPresent()
+                && of(situation, host).isEmpty();
     }
 }

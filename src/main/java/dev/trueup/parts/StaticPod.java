@@ -17,7 +17,6 @@ import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,7 +48,8 @@ public record StaticPod(String name, String phase, String healthUrl) {
 
     /** Asks the health endpoints of several pods at once. */
     public static Script probe(List<StaticPod> pods) {
-        return Scripts.healthProbe(pods.stream().map(pod -> pod.name + " " + pod.healthUrl).toList());
+        return Scripts.healthProbe(
+                pods.stream().map(pod -> pod.name + " " + pod.healthUrl).toList());
     }
 
     public boolean isHealthy(HostFacts host) {

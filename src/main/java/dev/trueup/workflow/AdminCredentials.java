@@ -27,7 +27,8 @@ public record AdminCredentials(
         HostSpec host = spec.controlPlanes().getFirst();
         Shell shell = fleet.shell(host.name());
         String ownEnd = shell.connect();
-        Result result = shell.read(Script.of(AdminCredentials.class, "read-admin").withSecretOutput(), DEADLINE);
+        Result result =
+                shell.read(Script.of(AdminCredentials.class, "read-admin").withSecretOutput(), DEADLINE);
         JsonNode config = Yaml.read(result.stdout());
         String ca = config.at("/clusters/0/cluster/certificate-authority-data").asString("");
         String certificate = config.at("/users/0/user/client-certificate-data").asString("");
@@ -36,7 +37,9 @@ public record AdminCredentials(
             throw new Failure(host.name() + " has no usable " + Layout.ADMIN_CONF + "; run trueup apply first");
         }
         // A name without a dot may be an alias that only ssh knows.
-        String address = host.address().matches("[^:]*\\.[^:]*") ? host.address() : host.nodeAddress().orElse(ownEnd);
+        String address = host.address().matches("[^:]*\\.[^:]*")
+                ? host.address()
+                : host.nodeAddress().orElse(ownEnd);
         return new AdminCredentials(
                 "https://" + address + ":" + Layout.API_PORT, "kubernetes", ca, certificate, new Secret(key));
     }

@@ -32,7 +32,8 @@ final class Convergence {
      * @param surprise for a difference that was not approved, or was just closed, to turn out to be passing
      */
     record Patience(Duration poll, Duration health, Duration surprise) {
-        static final Patience USUAL = new Patience(Duration.ofMillis(700), Duration.ofMinutes(6), Duration.ofSeconds(30));
+        static final Patience USUAL =
+                new Patience(Duration.ofMillis(700), Duration.ofMinutes(6), Duration.ofSeconds(30));
     }
 
     private static final int MOST_ROUNDS = 12;
@@ -125,8 +126,10 @@ final class Convergence {
 
     /** Returns the errors that end the run. A worker that went silent does not: the next observation skips it. */
     private List<String> round(int number, Plan plan) {
-        List<String> unprepared =
-                Preflight.prepare(plan).stream().map(Problem::message).distinct().toList();
+        List<String> unprepared = Preflight.prepare(plan).stream()
+                .map(Problem::message)
+                .distinct()
+                .toList();
         if (!unprepared.isEmpty()) {
             return unprepared;
         }

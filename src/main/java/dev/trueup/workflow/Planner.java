@@ -32,12 +32,10 @@ record Planner(ClusterSpec spec, List<Part> parts) {
         }
         HostChecks.run(spec, Host.observed(spec, facts), findings);
         Situation.of(spec, facts)
-                .ifPresentOrElse(
-                        situation -> parts.forEach(part -> part.plan(situation, findings)),
-                        () -> {
-                            findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
-                            findings.failAccess(Target.CLUSTER, "nothing is changed while no control plane can be asked");
-                        });
+                .ifPresentOrElse(situation -> parts.forEach(part -> part.plan(situation, findings)), () -> {
+                    findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
+                    findings.failAccess(Target.CLUSTER, "nothing is changed while no control plane can be asked");
+                });
         if (facts.api() instanceof Fact.Unknown<ApiFacts>(String reason)) {
             findings.notice(Target.CLUSTER, "the API cannot be asked: " + reason);
         }

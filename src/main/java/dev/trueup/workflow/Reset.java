@@ -42,7 +42,8 @@ final class Reset {
             }
         });
         List<Host> hosts = Host.observed(spec, facts);
-        Optional<Host> controlPlane = hosts.stream().filter(Host::isControlPlane).findFirst();
+        Optional<Host> controlPlane =
+                hosts.stream().filter(Host::isControlPlane).findFirst();
         for (Host host : hosts) {
             if (!scope.covers(host.target())) {
                 continue;
@@ -96,7 +97,8 @@ final class Reset {
             events.roundStarted(1, plan.changes());
         }
         Round.Report report = round.run(plan.changes());
-        List<String> errors = new ArrayList<>(report.failed().stream().map(Round.Failed::toString).toList());
+        List<String> errors = new ArrayList<>(
+                report.failed().stream().map(Round.Failed::toString).toList());
         if (errors.isEmpty() && report.done().size() < plan.changes().size()) {
             errors.add("the connection that holds the lock was lost; run reset again");
         }

@@ -125,7 +125,10 @@ final class StatusReport {
                     ? Kubeconfig.at(facts, path).flatMap(Kubeconfig::client)
                     : Certificates.at(facts, path).filter(_ -> path.endsWith(".crt"));
             String name = path.substring(Layout.CONFIG.length() + 1);
-            return certificate.map(found -> new Status.Expiry(host.name(), name, found.getNotAfter().toInstant())).stream();
+            return certificate
+                    .map(found -> new Status.Expiry(
+                            host.name(), name, found.getNotAfter().toInstant()))
+                    .stream();
         });
     }
 }

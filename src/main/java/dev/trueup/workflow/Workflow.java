@@ -56,13 +56,14 @@ public final class Workflow {
         try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
             Facts facts = observe();
             Plan plan = checkedPlan(facts, scope);
-            return Gate.pass(plan, allowed, operator, events).orElseGet(() -> new Convergence(
-                            () -> scope.narrow(planner.plan(observer.observe())),
-                            fleet,
-                            events,
-                            lock::isHeld,
-                            Convergence.Patience.USUAL)
-                    .run(plan, new Approval(plan, idleTargets(facts)), allowed));
+            return Gate.pass(plan, allowed, operator, events)
+                    .orElseGet(() -> new Convergence(
+                                    () -> scope.narrow(planner.plan(observer.observe())),
+                                    fleet,
+                                    events,
+                                    lock::isHeld,
+                                    Convergence.Patience.USUAL)
+                            .run(plan, new Approval(plan, idleTargets(facts)), allowed));
         }
     }
 

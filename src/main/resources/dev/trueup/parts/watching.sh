@@ -17,10 +17,10 @@ answers() {
 
 # connects ADDRESS PORT SECONDS: prints open, refused, blocked or, without bash, unknown.
 connects() {
-  if ! command -v bash >/dev/null; then
-    echo unknown
   # The arguments are for bash to expand.
   # shellcheck disable=SC2016
+  if ! command -v bash >/dev/null; then
+    echo unknown
   elif connects_said=$(timeout "$3" bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$1" "$2" 2>&1); then
     echo open
   else

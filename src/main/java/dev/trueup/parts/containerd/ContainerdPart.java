@@ -86,7 +86,8 @@ public final class ContainerdPart implements Part {
 
     private static void planSystem(ClusterSpec spec, Host host, Findings findings) {
         HostFacts facts = host.facts();
-        Optional<ProgramFact> containerd = facts.program(UNIT).filter(found -> found.version().isPresent());
+        Optional<ProgramFact> containerd =
+                facts.program(UNIT).filter(found -> found.version().isPresent());
         List<String> lacking = new ArrayList<>();
         if (containerd.isEmpty() || facts.unit(UNIT).fileState().isEmpty()) {
             lacking.add("containerd");
@@ -99,7 +100,8 @@ public final class ContainerdPart implements Part {
         }
         if (!lacking.isEmpty()) {
             findings.refuse(
-                    host.target(), "containerd.install is system, but the host has no " + String.join(", no ", lacking));
+                    host.target(),
+                    "containerd.install is system, but the host has no " + String.join(", no ", lacking));
             return;
         }
         String folder = containerd.orElseThrow().path().replaceFirst("/[^/]*$", "");

@@ -50,9 +50,8 @@ final class UpstreamRuntime {
         String runc = version(spec.containerd().runcVersion(), "runc", ContainerdSpec.DEFAULT_RUNC_VERSION);
         install(findings, Artifact.runc(sources, runc, arch), folder, "", differences(List.of("runc"), runc));
 
-        Optional<String> foundCni = host.facts()
-                .program(Cni.STANDARD_FOLDER + "/loopback")
-                .flatMap(ProgramFact::version);
+        Optional<String> foundCni =
+                host.facts().program(Cni.STANDARD_FOLDER + "/loopback").flatMap(ProgramFact::version);
         String cni = spec.containerd()
                 .cniPluginsVersion()
                 .or(() -> foundCni)

@@ -70,7 +70,11 @@ public final class ClusterObjectsPart implements Part {
     private static List<ObjectRef> bootstrapObjects(ClusterSpec spec) {
         List<ObjectRef> objects = new ArrayList<>(withReaders(CLUSTER_INFO, "kubeadm:bootstrap-signer-clusterinfo"));
         objects.add(ObjectRef.clusterWide("ClusterRole", "kubeadm:get-nodes"));
-        Stream.of("get-nodes", "kubelet-bootstrap", "node-autoapprove-bootstrap", "node-autoapprove-certificate-rotation")
+        Stream.of(
+                        "get-nodes",
+                        "kubelet-bootstrap",
+                        "node-autoapprove-bootstrap",
+                        "node-autoapprove-certificate-rotation")
                 .forEach(name -> objects.add(binding("kubeadm:" + name)));
         if (spec.release().bindsApiServerToKubelets()) {
             objects.add(binding("kubeadm:apiserver-kubelet-client"));
@@ -101,9 +105,10 @@ public final class ClusterObjectsPart implements Part {
                 .then(RunScript.on(host.name(), Scripts.api(ClusterObjectsPart.class, "bind-admins", situation))));
         findings.change(inPhase(situation, kubeadmConfig(situation, api), "upload-kubeadm-config"));
         findings.change(inPhase(situation, kubeletConfig(situation, api), "upload-kubelet-config"));
-        if (findings.change(inPhase(situation, bootstrap(situation, api), "allow-joins")
-                .provides(Stage.TOKENS_USED))) {
-            findings.defer(Target.CLUSTER, "the token that kubeadm makes on the way", "nodes may join", Disruption.NONE);
+        if (findings.change(
+                inPhase(situation, bootstrap(situation, api), "allow-joins").provides(Stage.TOKENS_USED))) {
+            findings.defer(
+                    Target.CLUSTER, "the token that kubeadm makes on the way", "nodes may join", Disruption.NONE);
         }
     }
 
@@ -132,7 +137,8 @@ public final class ClusterObjectsPart implements Part {
 
     private static Change.Builder bootstrap(Situation situation, ApiFacts api) {
         Change.Builder change = restoring(api, "let nodes join", bootstrapObjects(situation.spec()));
-        Optional<X509Certificate> ca = Membership.authority(situation.controlPlane().facts());
+        Optional<X509Certificate> ca =
+                Membership.authority(situation.controlPlane().facts());
         api.data(CLUSTER_INFO, "kubeconfig").ifPresent(text -> {
             boolean sound = Kubeconfig.parse(text, _ -> Optional.empty())
                     .filter(info -> Membership.endpoints(situation).contains(info.endpoint()))
@@ -167,8 +173,8 @@ public final class ClusterObjectsPart implements Part {
         Host host = situation.controlPlane();
         ObjectNode patch = Yaml.object();
         patch.putObject("data").put("kubelet", Yaml.write(KubeletSettings.shared(situation.spec())));
-        Script script = Scripts.phases(ClusterObjectsPart.class, scriptName, situation)
-                .with("kubelet_patch", patch.toString());
+        Script script =
+                Scripts.phases(ClusterObjectsPart.class, scriptName, situation).with("kubelet_patch", patch.toString());
         return change.follows(Stage.API, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
                 .follows(Stage.program(host, "kubeadm"), Stage.program(host, "kubectl"))
                 .provides(Stage.JOINABLE)

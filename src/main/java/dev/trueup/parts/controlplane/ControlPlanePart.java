@@ -63,7 +63,8 @@ public final class ControlPlanePart implements Part {
         }
         // An earlier run may have started the kubelet, and a disk mounted for etcd has a lost+found.
         String ignored = KubeadmConfig.ignoredChecks(situation.spec(), "Port-10250", "DirAvailable--var-lib-etcd");
-        Script script = Scripts.phases(ControlPlanePart.class, "preflight", situation).with("ignored", ignored);
+        Script script =
+                Scripts.phases(ControlPlanePart.class, "preflight", situation).with("ignored", ignored);
         findings.change(Change.on(host.target(), "run kubeadm's checks and pull the images")
                 .because("no control plane has run here")
                 .follows(Stage.packages(host), Stage.system(host), Stage.runtime(host))

@@ -71,10 +71,11 @@ final class FixedSettings {
                 .or(() -> StaticPod.API_SERVER.flag(host, "service-cluster-ip-range"));
         Optional<String> pods = stored(situation, "/networking/podSubnet")
                 .or(() -> StaticPod.CONTROLLER_MANAGER.flag(host, "cluster-cidr"));
-        Optional<String> domain = stored(situation, "/networking/dnsDomain").or(() -> StaticPod.API_SERVER
-                .flag(host, "service-account-issuer")
-                .filter(issuer -> issuer.startsWith("https://kubernetes.default.svc."))
-                .map(issuer -> issuer.substring("https://kubernetes.default.svc.".length())));
+        Optional<String> domain = stored(situation, "/networking/dnsDomain")
+                .or(() -> StaticPod.API_SERVER
+                        .flag(host, "service-account-issuer")
+                        .filter(issuer -> issuer.startsWith("https://kubernetes.default.svc."))
+                        .map(issuer -> issuer.substring("https://kubernetes.default.svc.".length())));
         refuseChange("network.services", services, network.services().toString(), findings);
         refuseChange("network.pods", pods, network.pods().toString(), findings);
         refuseChange("network.domain", domain, network.domain(), findings);

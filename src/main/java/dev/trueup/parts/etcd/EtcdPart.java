@@ -53,7 +53,8 @@ public final class EtcdPart implements Part {
         return StaticPod.API_SERVER
                 .flag(facts, "etcd-servers")
                 .filter(servers -> !servers.equals("https://127.0.0.1:2379"))
-                .map(servers -> "the API server uses the etcd at " + servers + "; this release manages only a local one")
+                .map(servers ->
+                        "the API server uses the etcd at " + servers + "; this release manages only a local one")
                 .or(() -> POD.flag(facts, "data-dir")
                         .filter(folder -> !folder.equals(Layout.ETCD_DATA))
                         .map(folder -> "etcd keeps its data in " + folder + "; this release supports only "
@@ -63,7 +64,8 @@ public final class EtcdPart implements Part {
                         .map(members -> "etcd has several members (" + members + "); this release supports one"))
                 .or(() -> POD.flag(facts, "initial-advertise-peer-urls")
                         .filter(url -> facts.has(Layout.ETCD_MEMBER) && !url.equals(peerUrl))
-                        .map(url -> "etcd's member is known as " + url + "; the control plane's nodeAddress cannot change"));
+                        .map(url -> "etcd's member is known as " + url
+                                + "; the control plane's nodeAddress cannot change"));
     }
 
     private static Optional<String> lostData(Situation situation) {
@@ -76,8 +78,10 @@ public final class EtcdPart implements Part {
                 .filter(host -> Membership.authority(controlPlane).isPresent()
                         && !Membership.differ(host.facts(), controlPlane))
                 .findFirst()
-                .map(member -> "has no data in " + Layout.ETCD_DATA + ", but " + member.name() + " was a member of this"
-                        + " cluster; an empty etcd would forget every workload, so restore the data or run trueup reset");
+                .map(
+                        member -> "has no data in " + Layout.ETCD_DATA + ", but " + member.name()
+                                + " was a member of this"
+                                + " cluster; an empty etcd would forget every workload, so restore the data or run trueup reset");
     }
 
     private static Optional<String> changedMinor(Situation situation) {
@@ -88,8 +92,9 @@ public final class EtcdPart implements Part {
                 .map(text -> Images.tag(Images.of(Yaml.read(text))))
                 .filter(_ -> host.has(Layout.ETCD_MEMBER) && present.matches("v?\\d+\\.\\d+\\..*"))
                 .filter(wanted -> !minor(wanted).equals(minor(present)))
-                .map(wanted -> "etcd would go from %s to %s; this release cannot change its minor, so set etcd.imageTag: %1$s"
-                        .formatted(present, wanted));
+                .map(wanted ->
+                        "etcd would go from %s to %s; this release cannot change its minor, so set etcd.imageTag: %1$s"
+                                .formatted(present, wanted));
     }
 
     private static String minor(String tag) {

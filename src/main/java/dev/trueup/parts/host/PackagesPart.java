@@ -68,12 +68,15 @@ public final class PackagesPart implements Part {
         String programs = missing.stream().map(Need::program).collect(Collectors.joining(", "));
         boolean apt = host.facts().program("apt-get").isPresent();
         if (!apt && host.facts().program("dnf").isEmpty()) {
-            findings.failCheck(host.target(), "lacks " + programs + ", and has neither apt-get nor dnf to install from");
+            findings.failCheck(
+                    host.target(), "lacks " + programs + ", and has neither apt-get nor dnf to install from");
             return;
         }
         Script script = Script.of(PackagesPart.class, "install-packages")
                 .with("manager", apt ? "apt" : "dnf")
-                .with("packages", missing.stream().map(apt ? Need::deb : Need::rpm).toList());
+                .with(
+                        "packages",
+                        missing.stream().map(apt ? Need::deb : Need::rpm).toList());
         findings.change(Change.on(host.target(), "install packages")
                 .because("missing: " + programs)
                 .provides(Stage.packages(host))

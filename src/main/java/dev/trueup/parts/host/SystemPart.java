@@ -55,7 +55,9 @@ public final class SystemPart implements Part {
                     .want(UNIT_FILE, Resources.text(SystemPart.class, "trueup-host.service"))
                     .want(SCRIPT, Resources.text(SystemPart.class, "host.sh"))
                     .want(SETTINGS, "HOSTS_LINE=\"%s\"\nSWAP_OFF=%s\n".formatted(hostsLine, swapOff))
-                    .want(SYSCTL_FILE, SYSCTLS.stream().map(key -> key + " = 1\n").collect(Collectors.joining()));
+                    .want(
+                            SYSCTL_FILE,
+                            SYSCTLS.stream().map(key -> key + " = 1\n").collect(Collectors.joining()));
             findings.change(Services.oneShot(host, UNIT, files, change).provides(Stage.system(host)));
         }
     }

@@ -71,7 +71,8 @@ public final class KubeletPart implements Part {
         ClusterSpec spec = situation.spec();
         HostFacts facts = host.facts();
         // A worker without credentials is started by its join.
-        boolean runs = host.isControlPlane() || Membership.kubeletFlaw(situation, host).isEmpty();
+        boolean runs =
+                host.isControlPlane() || Membership.kubeletFlaw(situation, host).isEmpty();
         boolean active = facts.unit(UNIT).active();
         ManagedFiles files = files(situation, host);
         Change.Builder change = files.explain(Change.on(host.target(), title(runs, active)));
@@ -96,7 +97,8 @@ public final class KubeletPart implements Part {
         if (restart && active) {
             change.restarts("kubelet (containers keep running)");
         }
-        boolean well = KubeletSettings.healthUrl(spec).isEmpty() || facts.lines("healthy").contains(UNIT);
+        boolean well = KubeletSettings.healthUrl(spec).isEmpty()
+                || facts.lines("healthy").contains(UNIT);
         if (!findings.change(change) && runs && !well) {
             findings.symptom(host.target(), "the kubelet runs but is not healthy", host, Scripts.unitLog(UNIT));
         }
@@ -115,14 +117,21 @@ public final class KubeletPart implements Part {
         NodeIdentity node = Scripts.identity(host);
         JsonNode config = wantedConfig(spec, host);
         ManagedFiles files = new ManagedFiles(host)
-                .want(UNIT_FILE, Resources.text(KubeletPart.class, "kubelet.service").replace("@KUBELET@", program))
-                .want(DROP_IN, Resources.text(KubeletPart.class, "10-kubeadm.conf").replace("@KUBELET@", program))
+                .want(
+                        UNIT_FILE,
+                        Resources.text(KubeletPart.class, "kubelet.service").replace("@KUBELET@", program))
+                .want(
+                        DROP_IN,
+                        Resources.text(KubeletPart.class, "10-kubeadm.conf").replace("@KUBELET@", program))
                 .want(
                         CONFIG,
                         ManagedFiles.HEADER + Yaml.write(config),
                         present -> ConfigTrees.same(essence(present), KubeletSettings.essence(config)),
                         text -> essence(text).isObject() ? Yaml.show(essence(text)) : text)
-                .want(FLAGS, KubeletSettings.flagsFile(spec, node), present -> KubeletSettings.flagsMatch(present, node));
+                .want(
+                        FLAGS,
+                        KubeletSettings.flagsFile(spec, node),
+                        present -> KubeletSettings.flagsMatch(present, node));
         if (spec.release().hasInstanceConfig()) {
             files.want(INSTANCE, KubeletSettings.instanceFile(), present -> present.contains(Layout.CRI_SOCKET));
         }
@@ -130,7 +139,8 @@ public final class KubeletPart implements Part {
     }
 
     private static JsonNode wantedConfig(ClusterSpec spec, Host host) {
-        return KubeletSettings.forNode(spec, host.facts().unit("systemd-resolved").active());
+        return KubeletSettings.forNode(
+                spec, host.facts().unit("systemd-resolved").active());
     }
 
     private static JsonNode essence(String text) {
@@ -160,9 +170,10 @@ public final class KubeletPart implements Part {
 
         JsonNode present = Yaml.read(host.facts().text(CONFIG).orElse(""));
         JsonNode wanted = wantedConfig(situation.spec(), host);
-        Map<String, String> defaults =
-                new TreeMap<>(Map.of("cgroupDriver", "cgroupfs", "cpuManagerPolicy", "none", "memoryManagerPolicy", "None"));
-        boolean inForce = present.has("kind") && host.facts().lines("healthy").contains(UNIT)
+        Map<String, String> defaults = new TreeMap<>(
+                Map.of("cgroupDriver", "cgroupfs", "cpuManagerPolicy", "none", "memoryManagerPolicy", "None"));
+        boolean inForce = present.has("kind")
+                && host.facts().lines("healthy").contains(UNIT)
                 && Services.staleness(host.facts(), UNIT, List.of(CONFIG)).isEmpty();
         defaults.forEach((key, fallback) -> {
             String now = present.path(key).asString(fallback);
@@ -178,7 +189,8 @@ public final class KubeletPart implements Part {
     /** kubeadm's kubelet-finalize: without it the control plane's kubelet is locked out after a year. */
     private static void planRotation(Situation situation, Findings findings) {
         Host host = situation.controlPlane();
-        if (Membership.hasSeenApi(host) && Membership.kubeletFlaw(situation, host).isEmpty()) {
+        if (Membership.hasSeenApi(host)
+                && Membership.kubeletFlaw(situation, host).isEmpty()) {
             return;
         }
         Change.Builder change = Change.on(host.target(), "let the kubelet rotate its certificate")
@@ -187,6 +199,7 @@ public final class KubeletPart implements Part {
                 .provides(Stage.joined(host))
                 .then(RunScript.on(host.name(), Scripts.phases(KubeletPart.class, "finalize", situation)))
                 .then(awaitHealth(situation.spec(), host));
-        findings.change(host.facts().unit(UNIT).active() ? change.restarts("kubelet (containers keep running)") : change);
+        findings.change(
+                host.facts().unit(UNIT).active() ? change.restarts("kubelet (containers keep running)") : change);
     }
 }

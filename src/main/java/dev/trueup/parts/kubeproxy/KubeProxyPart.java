@@ -55,7 +55,8 @@ public final class KubeProxyPart implements Part {
     /** A pod counts as ready even when kube-proxy cannot reach the API or write its rules; its own endpoint knows. */
     private static boolean asksHealth(ClusterSpec spec) {
         return spec.kubeProxy().enabled()
-                && Collections.disjoint(spec.kubeProxy().config().keySet(), Set.of("healthzBindAddress", "bindAddress"));
+                && Collections.disjoint(
+                        spec.kubeProxy().config().keySet(), Set.of("healthzBindAddress", "bindAddress"));
     }
 
     @Override
@@ -97,7 +98,9 @@ public final class KubeProxyPart implements Part {
         if (api.object(DAEMON_SET).isEmpty()) {
             return;
         }
-        String running = Yaml.read(api.data(CONFIG, "config.conf").orElse("")).path("mode").asString("unknown");
+        String running = Yaml.read(api.data(CONFIG, "config.conf").orElse(""))
+                .path("mode")
+                .asString("unknown");
         KubeProxySpec.Mode wanted = spec.kubeProxy().mode();
         boolean strandsRules = switch (wanted) {
             case DISABLED -> true;
@@ -108,7 +111,8 @@ public final class KubeProxyPart implements Part {
         if (strandsRules) {
             findings.refuse(
                     Target.CLUSTER,
-                    "kube-proxy is running, and kubeProxy.mode: " + wanted.name().toLowerCase(Locale.ROOT)
+                    "kube-proxy is running, and kubeProxy.mode: "
+                            + wanted.name().toLowerCase(Locale.ROOT)
                             + " would leave its rules on every node; delete its DaemonSet, run kube-proxy --cleanup on"
                             + " each node or reboot it, and apply again");
         }

@@ -107,7 +107,8 @@ public final class BridgePart implements Part {
         Optional<String> rival = BridgeConfig.rival(host.facts());
         rival.filter(path -> {
                     Optional<String> theirs = host.facts().text(path).flatMap(BridgeConfig::range);
-                    return theirs.isEmpty() || (range.isPresent() ? !theirs.equals(range) : Membership.isNewcomer(host));
+                    return theirs.isEmpty()
+                            || (range.isPresent() ? !theirs.equals(range) : Membership.isNewcomer(host));
                 })
                 .ifPresent(path -> findings.refuse(
                         host.target(),
@@ -142,7 +143,8 @@ public final class BridgePart implements Part {
     private static void planRoutes(Situation situation, Host host, String range, Findings findings) {
         List<String> routes = situation.api().orElseThrow().nodes().values().stream()
                 .filter(node -> !node.name().equals(host.name()))
-                .flatMap(node -> node.podRange().flatMap(pods -> node.internalIp().map(ip -> pods + " " + ip)).stream())
+                .flatMap(node ->
+                        node.podRange().flatMap(pods -> node.internalIp().map(ip -> pods + " " + ip)).stream())
                 .toList();
         Change.Builder change = Change.on(host.target(), "route the pods' traffic");
         Set<String> present = Set.copyOf(host.facts().lines("route"));
@@ -160,7 +162,8 @@ public final class BridgePart implements Part {
         if (host.facts().reading("pod-rules").isEmpty()) {
             change.because("the firewall does not forward and masquerade for the pods");
         }
-        String settings = "POD_RANGE=%s\nNODE_RANGE=%s\n".formatted(situation.spec().network().pods(), range);
+        String settings = "POD_RANGE=%s\nNODE_RANGE=%s\n"
+                .formatted(situation.spec().network().pods(), range);
         ManagedFiles files = new ManagedFiles(host)
                 .want(UNIT_FILE, Resources.text(BridgePart.class, "trueup-network.service"))
                 .want(SCRIPT, Resources.text(BridgePart.class, "network.sh"))

@@ -74,9 +74,10 @@ public final class JoinPart implements Part {
                 .follows(Stage.program(host, "kubeadm"), pulled)
                 .provides(Stage.joined(host), Stage.TOKENS_USED)
                 .then(RunScript.on(host.name(), script).taking(BOOTSTRAP).within(JOIN_DEADLINE));
-        findings.change(registered && host.facts().unit("kubelet").active()
-                ? change.restarts("kubelet (containers keep running)")
-                : change);
+        findings.change(
+                registered && host.facts().unit("kubelet").active()
+                        ? change.restarts("kubelet (containers keep running)")
+                        : change);
     }
 
     /** Uses the time in which the control plane starts. */
@@ -106,7 +107,8 @@ public final class JoinPart implements Part {
                     Membership.authority(situation.controlPlane().facts()).orElseThrow());
         }
         findings.change(change.provides(Stage.credentials(host))
-                .then(RunScript.on(host.name(), Script.of(JoinPart.class, "finish-join").with("ca_text", ca))));
+                .then(RunScript.on(
+                        host.name(), Script.of(JoinPart.class, "finish-join").with("ca_text", ca))));
     }
 
     private static void planTokens(Situation situation, boolean joining, Findings findings) {

@@ -51,7 +51,8 @@ public final class NodesPart implements Part {
             planMarks(situation, host, findings);
             Nodes.of(situation, host).ifPresent(node -> examine(situation, host, node, findings));
         }
-        Set<String> listed = situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
+        Set<String> listed =
+                situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
         situation.api().stream()
                 .flatMap(api -> api.nodes().values().stream())
                 .filter(node -> !listed.contains(node.name()))
@@ -61,7 +62,8 @@ public final class NodesPart implements Part {
                                 Target.CLUSTER,
                                 "the Node " + node.name() + " is a control plane that the file does not list");
                     } else {
-                        findings.notice(Target.CLUSTER, "the Node " + node.name() + " is not in the file; it is left alone");
+                        findings.notice(
+                                Target.CLUSTER, "the Node " + node.name() + " is not in the file; it is left alone");
                     }
                 });
     }
@@ -72,7 +74,8 @@ public final class NodesPart implements Part {
                 .filter(name -> !name.equals(host.name()))
                 .ifPresent(name -> findings.refuse(
                         host.target(),
-                        "is registered as the Node " + name + ", and a Node cannot be renamed; use that name in the file"));
+                        "is registered as the Node " + name
+                                + ", and a Node cannot be renamed; use that name in the file"));
         Nodes.of(situation, host)
                 .filter(node -> node.ready() && Membership.isNewcomer(host))
                 .filter(node -> !node.machineId().equals(host.facts().system().machineId()))
@@ -86,13 +89,16 @@ public final class NodesPart implements Part {
         Optional<NodeFact> node = Nodes.of(situation, host);
         Set<String> labels = node.map(NodeFact::labels).orElse(Set.of());
         List<String> addLabels = host.isControlPlane()
-                ? Stream.of(ROLE, NO_BALANCER).filter(label -> !labels.contains(label)).toList()
+                ? Stream.of(ROLE, NO_BALANCER)
+                        .filter(label -> !labels.contains(label))
+                        .toList()
                 : List.of();
         boolean tainted = node.filter(found -> found.taints().contains(TAINT)).isPresent();
         boolean retaint = host.isControlPlane() && tainted == host.spec().isWorker();
         // kubeadm's upgrades read the socket from here before 1.34.
         boolean annotate = !situation.spec().release().hasInstanceConfig()
-                && node.filter(found -> found.annotations().contains(CRI_SOCKET)).isEmpty();
+                && node.filter(found -> found.annotations().contains(CRI_SOCKET))
+                        .isEmpty();
 
         Change.Builder change = Change.on(host.target(), "register the Node");
         if (node.isEmpty()) {

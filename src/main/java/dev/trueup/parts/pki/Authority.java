@@ -12,5 +12,6 @@ record Authority(String name, List<String> leaves) {
             CLUSTER,
             new Authority("front-proxy-ca", List.of("front-proxy-client")),
             new Authority(
-                    "etcd/ca", List.of("etcd/server", "etcd/peer", "etcd/healthcheck-client", "apiserver-etcd-client")));
+                    "etcd/ca",
+                    List.of("etcd/server", "etcd/peer", "etcd/healthcheck-client", "apiserver-etcd-client")));
 }

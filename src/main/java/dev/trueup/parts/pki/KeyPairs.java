@@ -22,9 +22,10 @@ record KeyPairs(HostFacts host) {
     Optional<String> flaw(String path, X509Certificate certificate) {
         String expected =
                 Base64.getEncoder().encodeToString(certificate.getPublicKey().getEncoded());
-        return flaw(path).or(() -> publicHalf(path)
-                .filter(found -> !found.equals(expected))
-                .map(_ -> path + " does not belong to its certificate"));
+        return flaw(path)
+                .or(() -> publicHalf(path)
+                        .filter(found -> !found.equals(expected))
+                        .map(_ -> path + " does not belong to its certificate"));
     }
 
     /** In base64, as the body of a PEM file has it. */

@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 
 /** The control plane's certificates, keys and kubeconfigs, and that every host trusts the same CA. */
 public final class PkiPart implements Part {
-    static final List<String> KUBECONFIGS = Stream.of("admin", "super-admin", "kubelet", "controller-manager", "scheduler")
+    static final List<String> KUBECONFIGS = Stream.of(
+                    "admin", "super-admin", "kubelet", "controller-manager", "scheduler")
             .map(name -> Layout.CONFIG + "/" + name + ".conf")
             .toList();
 

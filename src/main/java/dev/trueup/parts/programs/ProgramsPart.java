@@ -48,7 +48,8 @@ public final class ProgramsPart implements Part {
     }
 
     private Change.Builder install(ClusterSpec spec, Host host, String name) {
-        Artifact artifact = Artifact.kubernetes(spec, name, host.facts().system().arch());
+        Artifact artifact =
+                Artifact.kubernetes(spec, name, host.facts().system().arch());
         String reason = host.facts()
                 .program(name)
                 .map(found -> found.path() + found.version().map(" is "::concat).orElse(" does not run"))

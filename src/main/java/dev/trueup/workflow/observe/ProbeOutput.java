@@ -47,7 +47,8 @@ final class ProbeOutput {
         }
         String[] clock = system("clock").split(" ", -1);
         Instant now = instant(clock[1]);
-        Instant boot = now.minusMillis(new BigDecimal(clock[0]).movePointRight(3).longValue());
+        Instant boot =
+                now.minusMillis(new BigDecimal(clock[0]).movePointRight(3).longValue());
 
         Map<String, ProcessFact> staticPods = new HashMap<>();
         for (String key : kind("process").keySet()) {
@@ -115,19 +116,23 @@ final class ProbeOutput {
                 .map(line -> line.split(" ", 3))
                 .map(fields -> new ProcessFact(
                         Integer.parseInt(fields[0]),
-                        boot.plusMillis(Long.parseLong(fields[1]) * MILLIS_PER_TICK).plus(ROUNDING),
+                        boot.plusMillis(Long.parseLong(fields[1]) * MILLIS_PER_TICK)
+                                .plus(ROUNDING),
                         fields[2],
                         arguments));
     }
 
     private <T> Map<String, T> each(String kind, BiFunction<String, String[], T> parse) {
         Map<String, T> parsed = new HashMap<>();
-        kind(kind).forEach((key, lines) -> parsed.put(key, parse.apply(key, lines.getFirst().split(" ", -1))));
+        kind(kind)
+                .forEach((key, lines) ->
+                        parsed.put(key, parse.apply(key, lines.getFirst().split(" ", -1))));
         return parsed;
     }
 
     private static Instant instant(String epochSeconds) {
-        return Instant.ofEpochMilli(new BigDecimal(epochSeconds).movePointRight(3).longValue());
+        return Instant.ofEpochMilli(
+                new BigDecimal(epochSeconds).movePointRight(3).longValue());
     }
 
     private String system(String key) {

@@ -68,7 +68,10 @@ public final class HostChecks {
             String value = property.apply(host);
             Host other = value.isEmpty() ? null : first.putIfAbsent(value, host);
             if (other != null) {
-                fail(host, "has the same %s as %s (%s): the same machine, or a clone of it".formatted(what, other.name(), value));
+                fail(
+                        host,
+                        "has the same %s as %s (%s): the same machine, or a clone of it"
+                                .formatted(what, other.name(), value));
             }
         }
     }
@@ -83,8 +86,13 @@ public final class HostChecks {
                 Duration behind = theirs.least().minus(own.most());
                 Duration skew = Collections.max(List.of(ahead, behind));
                 if (skew.compareTo(CLOCK_TOLERANCE) > 0) {
-                    fail(host, "its clock is at least %d s %s that of %s; synchronise them"
-                            .formatted(skew.toSeconds(), skew.equals(ahead) ? "ahead of" : "behind", reference.name()));
+                    fail(
+                            host,
+                            "its clock is at least %d s %s that of %s; synchronise them"
+                                    .formatted(
+                                            skew.toSeconds(),
+                                            skew.equals(ahead) ? "ahead of" : "behind",
+                                            reference.name()));
                 }
             }
         });
@@ -100,8 +108,10 @@ public final class HostChecks {
         }
         boolean waived = spec.kubelet().toleratesCgroupV1() && spec.kubeadm().ignores("SystemVerification");
         if (system.cgroupVersion() == 1 && spec.release().refusesCgroupV1() && !waived) {
-            fail(host, "uses cgroup v1, which Kubernetes " + spec.kubernetes() + " refuses; boot it with cgroup v2, or set"
-                    + " kubelet.config.failCgroupV1: false and kubeadm.ignorePreflightErrors: [SystemVerification]");
+            fail(
+                    host,
+                    "uses cgroup v1, which Kubernetes " + spec.kubernetes() + " refuses; boot it with cgroup v2, or set"
+                            + " kubelet.config.failCgroupV1: false and kubeadm.ignorePreflightErrors: [SystemVerification]");
         }
     }
 
@@ -116,7 +126,10 @@ public final class HostChecks {
             String own = host.facts().system().interfaces().stream()
                     .filter(line -> !line.startsWith("lo "))
                     .collect(Collectors.joining(", "));
-            fail(host, host.address() + " is not an address at which other nodes can reach it; set nodeAddress to one of: " + own);
+            fail(
+                    host,
+                    host.address() + " is not an address at which other nodes can reach it; set nodeAddress to one of: "
+                            + own);
         }
     }
 
@@ -134,7 +147,8 @@ public final class HostChecks {
             });
         }
         needed.forEach((port, user) -> {
-            if (facts.system().listeningPorts().contains(port) && !spec.kubeadm().ignores("Port-" + port)) {
+            if (facts.system().listeningPorts().contains(port)
+                    && !spec.kubeadm().ignores("Port-" + port)) {
                 fail(host, "port " + port + " is taken, and " + user + " needs it; see ss -ltnp there");
             }
         });
@@ -146,7 +160,9 @@ public final class HostChecks {
         if (system.memoryMiB() < memory && !spec.kubeadm().ignores("Mem")) {
             fail(host, "has %d MiB of memory and needs %d".formatted(system.memoryMiB(), memory));
         }
-        if (host.isControlPlane() && system.cpus() < CONTROL_PLANE_CPUS && !spec.kubeadm().ignores("NumCPU")) {
+        if (host.isControlPlane()
+                && system.cpus() < CONTROL_PLANE_CPUS
+                && !spec.kubeadm().ignores("NumCPU")) {
             fail(host, "has %d CPU and a control plane needs %d".formatted(system.cpus(), CONTROL_PLANE_CPUS));
         }
         if (system.freeDiskMiB() < DISK_MIB) {
@@ -155,8 +171,11 @@ public final class HostChecks {
     }
 
     private void ranges(Host host) {
-        Map<String, Cidr> ranges = new TreeMap<>(
-                Map.of("network.pods", spec.network().pods(), "network.services", spec.network().services()));
+        Map<String, Cidr> ranges = new TreeMap<>(Map.of(
+                "network.pods",
+                spec.network().pods(),
+                "network.services",
+                spec.network().services()));
         for (String line : host.facts().system().interfaces()) {
             Optional<Cidr> segment = Cidr.parse(line.substring(line.indexOf(' ') + 1));
             ranges.forEach((field, range) -> {

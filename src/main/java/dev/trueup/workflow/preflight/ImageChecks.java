@@ -26,7 +26,8 @@ final class ImageChecks {
     static List<Problem> run(Fleet fleet, Situation situation, List<Host> hosts) {
         ClusterSpec spec = situation.spec();
         // Mirrors in the user's own configuration lead elsewhere than the image's name does.
-        boolean mirrored = !Yaml.tree(spec.containerd().config()).findValues("registry").isEmpty();
+        boolean mirrored =
+                !Yaml.tree(spec.containerd().config()).findValues("registry").isEmpty();
         if (spec.kubeadm().ignores("ImagePull") || mirrored) {
             return List.of();
         }
@@ -74,7 +75,8 @@ final class ImageChecks {
             registry = "docker.io";
         }
         ContainerdSpec.Registry settings = spec.containerd().registries().get(registry);
-        boolean insecure = (settings != null && settings.insecure()) || registry.matches("(localhost|127\\.[\\d.]+)(:\\d+)?");
+        boolean insecure =
+                (settings != null && settings.insecure()) || registry.matches("(localhost|127\\.[\\d.]+)(:\\d+)?");
         return String.join(
                 " ",
                 registry.equals("docker.io") ? "registry-1.docker.io" : registry,

@@ -40,8 +40,7 @@ final class PortChecks {
         try {
             // Without a listener a refusal proves nothing: a firewall's and an idle port's look the same.
             Set<String> listening = Set.copyOf(Parallel.flatMap(
-                    servers,
-                    server -> listens(fleet, server, port, standIns) ? List.of(server.address()) : List.of()));
+                    servers, server -> listens(fleet, server, port, standIns) ? List.of(server.address()) : List.of()));
             return Parallel.flatMap(clients, client -> connect(fleet, client, servers, port, listening));
         } finally {
             standIns.forEach(Shell.Session::close);
@@ -64,11 +63,16 @@ final class PortChecks {
         return session.readLine(DEADLINE).equals(Optional.of("listening"));
     }
 
-    private static List<Problem> connect(Fleet fleet, Host client, List<Host> servers, int port, Set<String> listening) {
+    private static List<Problem> connect(
+            Fleet fleet, Host client, List<Host> servers, int port, Set<String> listening) {
         Script script = Scripts.watching(PortChecks.class, "connect")
                 .with("addresses", servers.stream().map(Host::address).toList())
                 .with("port", Integer.toString(port));
-        Set<String> answers = fleet.shell(client.name()).read(script, DEADLINE).stdout().lines().collect(Collectors.toSet());
+        Set<String> answers = fleet.shell(client.name())
+                .read(script, DEADLINE)
+                .stdout()
+                .lines()
+                .collect(Collectors.toSet());
         return servers.stream()
                 .filter(server -> answers.contains(server.address() + " blocked")
                         || (answers.contains(server.address() + " refused") && listening.contains(server.address())))
