@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Downloader {
     private static final int OK = 200;
     private static final int NOT_FOUND = 404;
+    private static final int PROXY_LOGIN_REQUIRED = 407;
 
     private final Proxies proxies;
     private final Duration patience;
@@ -63,7 +64,12 @@ final class Downloader {
                     .method(method, HttpRequest.BodyPublishers.noBody())
                     .timeout(patience)
                     .build();
-            return client().send(request, HttpResponse.BodyHandlers.ofInputStream());
+            HttpResponse<InputStream> response = client().send(request, HttpResponse.BodyHandlers.ofInputStream());
+            // Such a response to a tunnel request has no body at all.
+            if (response.statusCode() == PROXY_LOGIN_REQUIRED) {
+                throw new IOException("the proxy wants a user and password in its URL (HTTP 407)");
+            }
+            return response;
         } catch (IOException | IllegalArgumentException e) {
             throw new IOException(url + route + ": " + Causes.describe(e), e);
         } catch (InterruptedException e) {

@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class Proxies extends ProxySelector {
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d+){3}|\\[::1]");
 
+    // Java refuses Basic authentication for an HTTPS tunnel unless this is set before its HTTP classes load.
+    static {
+        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
+    }
+
     private final Map<String, String> environment;
 
     Proxies(Map<String, String> environment) {
@@ -57,8 +62,6 @@ final class Proxies extends ProxySelector {
         if (!variable("https_proxy").contains("@") && !variable("http_proxy").contains("@")) {
             return Optional.empty();
         }
-        // By default Java refuses Basic authentication for an HTTPS tunnel.
-        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
         return Optional.of(new Authenticator() {
             @Override
             protected @Nullable PasswordAuthentication getPasswordAuthentication() {

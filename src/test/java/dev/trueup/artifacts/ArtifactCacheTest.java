@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpHandler;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.Specs;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -235,6 +240,32 @@ class ArtifactCacheTest {
         Artifact behindProxy =
                 kubeletAt("http://mirror.localhost:" + URI.create(mirror.url()).getPort() + KUBELET, Optional.empty());
         assertThat(proxied.fetch(behindProxy).file()).hasContent(CONTENT).startsWith(dir.resolve(".cache/trueup"));
+    }
+
+    @Test
+    void aProxyThatRefusesTheTunnelIsNamed() throws IOException {
+        try (var proxy = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"));
+                var thread = Executors.newVirtualThreadPerTaskExecutor()) {
+            Future<String> request = thread.submit(() -> {
+                try (Socket client = proxy.accept()) {
+                    var lines =
+                            new BufferedReader(new InputStreamReader(client.getInputStream(), StandardCharsets.UTF_8));
+                    List<String> head =
+                            lines.lines().takeWhile(line -> !line.isEmpty()).toList();
+                    client.getOutputStream()
+                            .write("HTTP/1.1 407 No\r\nContent-Length: 0\r\n\r\n".getBytes(StandardCharsets.UTF_8));
+                    return head.getFirst();
+                }
+            });
+            var proxied = new ArtifactCache(
+                    Map.of("HOME", dir.toString(), "https_proxy", "127.0.0.1:" + proxy.getLocalPort()));
+            String url = "https://mirror.localhost:" + proxy.getLocalPort() + KUBELET;
+
+            assertThatThrownBy(() -> proxied.check(kubeletAt(url, Optional.empty())))
+                    .isInstanceOf(ArtifactException.class)
+                    .hasMessageContainingAll("through the proxy 127.0.0.1", "407");
+            assertThat(request).succeedsWithin(Duration.ofMinutes(1)).asString().startsWith("CONNECT mirror.localhost");
+        }
     }
 
     @Test
