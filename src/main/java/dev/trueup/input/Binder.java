@@ -68,7 +68,7 @@ final class Binder {
                             node.isNull()
                                     ? defaults(group, node.position(), path)
                                     : bind(group, node.asMapping(), path);
-                        case Type.ListOf list -> list(list.item(), node, path);
+                        case Type.ListOf list -> list(list, node, path);
                         case Type.MapOf map -> map(map.value(), node.asMapping(), path);
                         case Type.Tree tree -> new ConfigTree(problems).read(tree.config(), node.asMapping(), path);
                     });
@@ -106,16 +106,19 @@ final class Binder {
                                 : Wording.didYouMean(typed, words).orElse("")));
     }
 
-    private List<Object> list(Type itemType, Node node, String path) {
+    private List<Object> list(Type.ListOf type, Node node, String path) {
         List<Object> items = new ArrayList<>();
         List<Node> nodes = node.asList();
+        if (nodes.size() > type.maxItems()) {
+            throw new BadInput(node.position(), "has more entries than the limit of " + type.maxItems());
+        }
         for (int i = 0; i < nodes.size(); i++) {
             String itemPath = path + "[" + i + "]";
             problems.locate(itemPath, nodes.get(i).position());
-            Optional<Object> item = bind(itemType, nodes.get(i), itemPath);
+            Optional<Object> item = bind(type.item(), nodes.get(i), itemPath);
             if (item.isPresent()) {
                 items.add(item.get());
-            } else if (itemType instanceof Type.Group) {
+            } else if (type.item() instanceof Type.Group) {
                 // Keeps the later items at the indexes that findings will name.
                 items.add(Values.NONE);
             } else {

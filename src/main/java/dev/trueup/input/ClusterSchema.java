@@ -46,7 +46,7 @@ public final class ClusterSchema {
     private static final Group SSH = LOGIN.with(Group.of(
             optional("becomePassword", SECRET, "The password for sudo."),
             optional("config", PATH, "An ssh_config to read instead of the user's."),
-            optional("bastion", new ListOf(HOP), "The hops before a host, outermost first.")));
+            optional("bastion", new ListOf(HOP, 8), "Up to 8 hops before a host, outermost first.")));
 
     private static final Group HOST = Group.of(
             required("name", TEXT, "The Node's name: a lower-case DNS name of at most 63 characters."),

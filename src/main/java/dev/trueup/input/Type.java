@@ -68,7 +68,11 @@ public sealed interface Type {
     }
 
     /** A list. A single item needs no brackets. */
-    record ListOf(Type item) implements Type {}
+    record ListOf(Type item, int maxItems) implements Type {
+        ListOf(Type item) {
+            this(item, YamlTree.MAX_ITEMS);
+        }
+    }
 
     /** A mapping whose keys the user chooses. They are read in lower case. */
     record MapOf(String keyLabel, Type value) implements Type {}

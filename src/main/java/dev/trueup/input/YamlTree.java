@@ -22,6 +22,8 @@ final class YamlTree {
     static final int MAX_DEPTH = 50;
     static final int MAX_VALUES = 500_000;
     static final int MAX_CHARACTERS = 16_000_000;
+    static final int MAX_ITEMS = 10_000;
+    static final int MAX_KEY_LENGTH = 300;
     private static final String TEXT_TAG = "tag:yaml.org,2002:str";
 
     /** An anchored node, with what it adds to the tree wherever an alias repeats it. */
@@ -125,6 +127,7 @@ final class YamlTree {
         List<Node> items = new ArrayList<>();
         for (Event event = source.next(); event.getEventId() != Event.ID.SequenceEnd; event = source.next()) {
             items.add(node(event, depth + 1));
+            limitItems(items.size(), position);
         }
         return new Node.Sequence(List.copyOf(items), position);
     }
@@ -137,16 +140,27 @@ final class YamlTree {
             if (!(node(event, depth + 1) instanceof Node.Scalar key)) {
                 throw new BadInput(source.position(event), "a key must be text; quote a value that starts with {{");
             }
+            if (key.text().length() > MAX_KEY_LENGTH) {
+                throw new BadInput(
+                        key.position(), "a key is longer than the limit of " + MAX_KEY_LENGTH + " characters");
+            }
             Node value = node(source.next(), depth + 1);
             if (key.plain() && key.text().equals("<<")) {
                 value.asList().forEach(defaults -> merge(defaults, merged));
             } else {
                 own.add(new Node.Entry(key.text(), key.position(), value));
             }
+            limitItems(own.size() + merged.size(), position);
         }
         own.forEach(entry -> merged.remove(entry.key()));
         own.addAll(0, merged.values());
         return new Node.Mapping(List.copyOf(own), position);
+    }
+
+    private static void limitItems(int items, Position position) {
+        if (items > MAX_ITEMS) {
+            throw new BadInput(position, "has more entries than the limit of " + MAX_ITEMS);
+        }
     }
 
     private static void merge(Node defaults, Map<String, Node.Entry> merged) {

@@ -126,6 +126,15 @@ class YamlFormsTest {
         assertThat(problems("[".repeat(100_000))).singleElement().asString().contains("limit of 50 levels");
         assertThat(problems(deepening)).singleElement().asString().contains("limit of 50 levels");
         assertThat(problems(doubling)).singleElement().asString().contains("limit of 500000 values");
+        assertThat(problems("[" + "a,".repeat(10_001) + "]"))
+                .singleElement()
+                .asString()
+                .contains("limit of 10000");
+        assertThat(problems("k".repeat(301) + ": a")).singleElement().asString().contains("limit of 300");
+        assertThat(problems(MINIMAL + "ssh: {bastion: [" + "{address: a},".repeat(9) + "]}"))
+                .singleElement()
+                .asString()
+                .contains("limit of 8");
         assertThat(problems("a: &a [*a]")).singleElement().asString().contains("no anchor before it");
     }
 
