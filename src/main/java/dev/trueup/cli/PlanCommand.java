@@ -1,6 +1,7 @@
 package dev.trueup.cli;
 
 import dev.trueup.engine.Plan;
+import dev.trueup.engine.Problem;
 import dev.trueup.engine.Scope;
 import dev.trueup.spec.ClusterSpec;
 import java.util.concurrent.Callable;
@@ -37,7 +38,9 @@ final class PlanCommand implements Callable<Integer> {
         if (detailed && plan.hasDifferences()) {
             return ExitCode.DIFFERENCES;
         }
-        return plan.unreachable().isEmpty() ? ExitCode.OK : ExitCode.UNREACHABLE_HOSTS;
+        boolean sawEveryHost = plan.unreachable().isEmpty()
+                && plan.problems().stream().noneMatch(problem -> problem.kind() == Problem.Kind.ACCESS);
+        return sawEveryHost ? ExitCode.OK : ExitCode.UNREACHABLE_HOSTS;
     }
 
     private static ObjectNode json(ClusterRun run, Plan plan) {

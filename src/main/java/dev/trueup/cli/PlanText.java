@@ -42,7 +42,8 @@ final class PlanText {
 
     /** Everything but the work and the summary. */
     String remarks(Plan plan) {
-        return section(style.red("Failed checks"), problems(plan, Problem.Kind.CHECK))
+        return section(style.red("No access"), problems(plan, Problem.Kind.ACCESS))
+                + section(style.red("Failed checks"), problems(plan, Problem.Kind.CHECK))
                 + section(style.red("Refused"), problems(plan, Problem.Kind.REFUSAL))
                 + section(
                         style.yellow("Unhealthy"),
@@ -140,12 +141,12 @@ final class PlanText {
     }
 
     private static String summary(Plan plan) {
-        long checks = plan.problems().stream()
-                .filter(problem -> problem.kind() == Problem.Kind.CHECK)
-                .count();
         List<String> others = new ArrayList<>();
-        tally(others, checks, "failed check", "");
-        tally(others, plan.problems().size() - checks, "refusal", "");
+        long refusals = plan.problems().stream()
+                .filter(problem -> problem.kind() == Problem.Kind.REFUSAL)
+                .count();
+        tally(others, plan.problems().size() - refusals, "failed check", "");
+        tally(others, refusals, "refusal", "");
         tally(others, plan.symptoms().size(), "symptom", " of ill health");
         tally(others, plan.unreachable().size(), "unreachable host", "");
         tally(others, plan.leftOut().size(), "change", " left out by --limit");

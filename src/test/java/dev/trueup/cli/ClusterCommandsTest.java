@@ -64,6 +64,9 @@ class ClusterCommandsTest {
         assertThat(PlanCommand.exitCode(findings.toPlan(Map.of("w2", "no route")), true))
                 .isEqualTo(2);
         assertThat(PlanCommand.exitCode(Plans.EMPTY, true)).isZero();
+
+        findings.failAccess(Target.host("cp1"), "no route");
+        assertThat(PlanCommand.exitCode(findings.toPlan(Map.of()), false)).isEqualTo(3);
     }
 
     @Test

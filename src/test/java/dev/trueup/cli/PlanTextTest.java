@@ -7,8 +7,10 @@ import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Plan;
+import dev.trueup.engine.Problem;
 import dev.trueup.engine.Scope;
 import dev.trueup.engine.Target;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -85,6 +87,15 @@ class PlanTextTest {
         assertThat(text.render(findings.toPlan(Map.of("w1", "no route"))))
                 .contains("Refused\n  cluster: the pod range", "Unreachable\n  w1: no route")
                 .endsWith("No changes are possible. 1 refusal, 1 unreachable host.\n");
+    }
+
+    @Test
+    void everyKindOfProblemIsShown() {
+        for (Problem.Kind kind : Problem.Kind.values()) {
+            Plan plan = Plans.EMPTY.withProblems(List.of(new Problem(kind, Target.host("w1"), "trouble")));
+
+            assertThat(text.render(plan)).contains("  w1: trouble\n");
+        }
     }
 
     @Test
