@@ -2,8 +2,6 @@ package dev.trueup.remote;
 
 import dev.trueup.remote.RemoteException.Kind;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** One script in one session of a connection. */
 final class Call {
@@ -49,8 +47,7 @@ final class Call {
     /** Ends the session, which a process that the script left behind would keep open. */
     void release() {
         if (ended()) {
-            CompletableFuture.delayedExecutor(MOMENT.toMillis(), TimeUnit.MILLISECONDS)
-                    .execute(ssh::stop);
+            ssh.stopAfter(MOMENT);
         } else {
             ssh.stop();
         }

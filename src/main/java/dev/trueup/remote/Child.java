@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -96,8 +98,19 @@ final class Child {
         return OptionalInt.empty();
     }
 
+    /** Unlike Process.onExit, this does not need the common pool, which callers may fill. */
     void onExit(Runnable action) {
-        var _ = process.onExit().thenRun(action);
+        PUMPS.execute(() -> {
+            await(Deadline.after(ChronoUnit.CENTURIES.getDuration()));
+            action.run();
+        });
+    }
+
+    void stopAfter(Duration time) {
+        PUMPS.execute(() -> {
+            await(Deadline.after(time));
+            stop();
+        });
     }
 
     /** Ends the process and leaves what it printed to be read. */

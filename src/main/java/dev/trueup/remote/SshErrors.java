@@ -26,15 +26,8 @@ final class SshErrors {
         if (stderr.contains("Host key verification failed") || stderr.contains("HOST IDENTIFICATION HAS CHANGED")) {
             return error(Kind.HOST_KEY, who, hostKey(stderr));
         }
-        if (stderr.contains(TOO_MANY_KEYS)) {
-            return error(
-                    Kind.AUTHENTICATION,
-                    who,
-                    "too many authentication failures. Name the right key in the file, so that no other is offered");
-        }
-        Matcher denied = DENIED.matcher(stderr);
-        if (denied.find()) {
-            return error(Kind.AUTHENTICATION, who, denial(stderr, denied.group(1)));
+        if (stderr.contains(TOO_MANY_KEYS) || DENIED.matcher(stderr).find()) {
+            return error(Kind.AUTHENTICATION, who, denial(stderr));
         }
         if (BAD_SETTINGS.matcher(stderr).find()) {
             return error(Kind.CONFIGURATION, who, gist(stderr) + ". Check the SSH settings and ssh_config");
@@ -95,7 +88,7 @@ final class SshErrors {
                 .filter(line -> !line.isEmpty() && !CHATTER.matcher(line).lookingAt())
                 .toList();
         if (lines.isEmpty()) {
-            return output.contains("timed out") ? "timed out" : "the connection was closed";
+            return output.contains("timed out") ? "timed out" : "closed with no reason given";
         }
         return String.join("; ", lines.subList(Math.max(0, lines.size() - 3), lines.size()));
     }
@@ -113,7 +106,7 @@ final class SshErrors {
         return "the host key is not trusted: " + gist(stderr) + ". Add the right key to the known hosts";
     }
 
-    private static String denial(String stderr, String methods) {
+    private static String denial(String stderr) {
         if (stderr.contains("Enter passphrase for")) {
             return "the key is encrypted and no agent holds it. Load it with ssh-add";
         }
@@ -124,6 +117,12 @@ final class SshErrors {
         if (badKey.find()) {
             return badKey.group() + ". Name a private key that OpenSSH can read";
         }
+        Matcher denied = DENIED.matcher(stderr);
+        if (!denied.find()) {
+            return "the login was refused, and the server allows no more attempts. Check the user. Name the right key"
+                    + " in the file, so that no other is offered";
+        }
+        String methods = denied.group(1);
         boolean takesPassword = methods.contains("password") || methods.contains("keyboard-interactive");
         return "the login was refused (the server takes: " + methods + "). Check the user and the key"
                 + (takesPassword ? ", or give a password with --ask-pass or TRUEUP_SSH_PASSWORD" : "");
