@@ -28,7 +28,7 @@ public final class KubeadmConfig {
         init.putObject("localAPIEndpoint")
                 .put("advertiseAddress", node.address())
                 .put("bindPort", Layout.API_PORT);
-        init.set("nodeRegistration", registration(spec, node));
+        init.set("nodeRegistration", registration(node));
         init.putArray("bootstrapTokens")
                 .addObject()
                 .put("description", TOKEN_DESCRIPTION)
@@ -39,10 +39,10 @@ public final class KubeadmConfig {
     }
 
     /** For kubeadm join on a worker. */
-    public static String join(ClusterSpec spec, NodeIdentity node) {
+    public static String join(NodeIdentity node) {
         ObjectNode join = document("JoinConfiguration");
         join.withObject("/discovery/file").put("kubeConfigPath", DISCOVERY_FILE);
-        join.set("nodeRegistration", registration(spec, node));
+        join.set("nodeRegistration", registration(node));
         join.putObject("timeouts")
                 .put("discovery", "1m0s")
                 .put("kubeletHealthCheck", "1m0s")
@@ -82,7 +82,7 @@ public final class KubeadmConfig {
         return proxy;
     }
 
-    private static ObjectNode registration(ClusterSpec spec, NodeIdentity node) {
+    private static ObjectNode registration(NodeIdentity node) {
         ObjectNode registration = Yaml.object()
                 .put("name", node.name())
                 .put("criSocket", Layout.CRI_SOCKET)

@@ -65,7 +65,7 @@ public final class JoinPart implements Part {
             findings.change(prefetch(spec, host).provides(pulled));
         }
         Script script = Scripts.watching(JoinPart.class, "join")
-                .with("join_config", untouched ? KubeadmConfig.join(spec, Scripts.identity(host)) : "")
+                .with("join_config", untouched ? KubeadmConfig.join(Scripts.identity(host)) : "")
                 .with("discovery_file", KubeadmConfig.DISCOVERY_FILE)
                 .with("ignored", KubeadmConfig.ignoredChecks(spec));
         Change.Builder change = Change.on(host.target(), "join the cluster")
