@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 /** {@code trueup apply}. */
 @Command(name = "apply", description = "Make the cluster match the file: install, repair or reconfigure it.")
 final class ApplyCommand implements Callable<Integer> {
-    private static final List<String> KINDS = List.of(Consent.NEW_KEYS, Consent.SELINUX_PERMISSIVE);
+    private static final List<String> KINDS = List.of(Consent.DATA_LOSS, Consent.NEW_KEYS, Consent.SELINUX_PERMISSIVE);
 
     @Mixin
     private ClusterOptions cluster;

@@ -19,7 +19,7 @@ public final class Approval {
     /** The changes of a later round that go beyond it. */
     public List<Change> exceededBy(Plan round) {
         return round.changes().stream()
-                .filter(change -> change.purpose() == Change.Purpose.GOAL)
+                .filter(change -> !change.cleansUp())
                 .filter(change -> {
                     Disruption limit = approved.get(change.target());
                     return limit == null || change.disruption().exceeds(limit);

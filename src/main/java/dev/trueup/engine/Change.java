@@ -15,6 +15,7 @@ import java.util.Set;
  * @param diff unified, from the running state to the wanted; may be empty
  * @param restarts what the disruption hits
  * @param consent the --allow kind without which it must not run
+ * @param cleansUp it runs whenever something that it follows was tried, even in vain, and never otherwise
  * @param steps the action, and last the check that shows it worked
  */
 public record Change(
@@ -25,20 +26,10 @@ public record Change(
         Disruption disruption,
         List<String> restarts,
         Optional<String> consent,
-        Purpose purpose,
+        boolean cleansUp,
         Set<Milestone> follows,
         Set<Milestone> provides,
         List<Step> steps) {
-
-    /** Why a change is in the plan, which decides how --limit and failures treat it. */
-    public enum Purpose {
-        /** For its own sake. */
-        GOAL,
-        /** Only for the changes that follow it; it stays in a limited run if they do. */
-        SUPPORT,
-        /** Undoes a support; it runs even when what it follows has failed. */
-        CLEANUP
-    }
 
     public static Builder on(Target target, String title) {
         return new Builder(target, title);
@@ -56,7 +47,7 @@ public record Change(
         private final List<Step> steps = new ArrayList<>();
         private Disruption disruption = Disruption.NONE;
         private Optional<String> consent = Optional.empty();
-        private Purpose purpose = Purpose.GOAL;
+        private boolean cleansUp;
 
         private Builder(Target target, String title) {
             this.target = target;
@@ -93,9 +84,9 @@ public record Change(
             return this;
         }
 
-        public Builder purpose(Purpose value) {
-            purpose = value;
-            return this;
+        public Builder cleansUpAfter(Milestone milestone) {
+            cleansUp = true;
+            return follows(milestone);
         }
 
         public Builder follows(Milestone... milestones) {
@@ -126,7 +117,7 @@ public record Change(
                     disruption,
                     List.copyOf(restarts),
                     consent,
-                    purpose,
+                    cleansUp,
                     Set.copyOf(follows),
                     Set.copyOf(provides),
                     List.copyOf(steps));

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +15,7 @@ final class Ordering {
     private final Map<Milestone, List<Change>> providers;
     private final Set<Milestone> visiting = new HashSet<>();
     private final Set<Milestone> reached = new HashSet<>();
-    private final Set<Change> placed = Collections.newSetFromMap(new java.util.IdentityHashMap<>());
+    private final Set<Change> placed = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Change> order = new ArrayList<>();
 
     private Ordering(List<Change> changes) {

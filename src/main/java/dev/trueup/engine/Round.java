@@ -9,11 +9,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs a plan's changes, as many at once as their order and the rollout limit allow. */
 public final class Round {
@@ -32,17 +35,23 @@ public final class Round {
     /** What became of the changes; those in neither list were skipped. */
     public record Report(List<Change> done, List<Failed> failed) {}
 
-    private final StepContext context;
+    private enum Fate {
+        DONE,
+        FAILED,
+        SKIPPED
+    }
+
+    private final Fleet fleet;
     private final Events events;
     private final BooleanSupplier mayContinue;
     private final RolloutGate gate = new RolloutGate();
     private final List<Change> done = Collections.synchronizedList(new ArrayList<>());
     private final List<Failed> failures = new CopyOnWriteArrayList<>();
-    private final Map<Milestone, CompletableFuture<Boolean>> milestones = new HashMap<>();
+    private final Map<Milestone, CompletableFuture<Set<Fate>>> milestones = new HashMap<>();
 
     /** @param mayContinue asked before every change; false once the lock is lost */
     public Round(Fleet fleet, Events events, BooleanSupplier mayContinue) {
-        this.context = new StepContext(fleet);
+        this.fleet = fleet;
         this.events = events;
         this.mayContinue = mayContinue;
     }
@@ -51,25 +60,32 @@ public final class Round {
     public Report run(List<Change> changes) {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Change change : changes) {
-                List<CompletableFuture<Boolean>> before = change.follows().stream()
+                List<CompletableFuture<Set<Fate>>> before = change.follows().stream()
                         .map(milestones::get)
                         .filter(Objects::nonNull)
                         .toList();
-                CompletableFuture<Boolean> worked =
-                        CompletableFuture.supplyAsync(() -> attempt(change, before), threads);
+                CompletableFuture<Set<Fate>> fate =
+                        CompletableFuture.supplyAsync(() -> Set.of(attempt(change, before)), threads);
                 for (Milestone milestone : change.provides()) {
-                    milestones.merge(milestone, worked, (a, b) -> a.thenCombine(b, Boolean::logicalAnd));
+                    milestones.merge(milestone, fate, (a, b) -> a.thenCombine(b, Round::union));
                 }
             }
         }
         return new Report(List.copyOf(done), List.copyOf(failures));
     }
 
-    private boolean attempt(Change change, List<CompletableFuture<Boolean>> before) {
-        boolean ready = before.stream().map(CompletableFuture::join).reduce(true, Boolean::logicalAnd);
-        if (!(ready || change.purpose() == Change.Purpose.CLEANUP) || !enter(change)) {
+    private static Set<Fate> union(Set<Fate> one, Set<Fate> other) {
+        return Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
+    }
+
+    private Fate attempt(Change change, List<CompletableFuture<Set<Fate>>> before) {
+        Set<Fate> earlier = before.stream().map(CompletableFuture::join).reduce(Set.of(), Round::union);
+        boolean due = change.cleansUp()
+                ? !earlier.equals(Set.of(Fate.SKIPPED))
+                : Set.of(Fate.DONE).containsAll(earlier);
+        if (!due || !enter(change)) {
             events.skipped(change);
-            return false;
+            return Fate.SKIPPED;
         }
         boolean worked = false;
         try {
@@ -77,7 +93,7 @@ public final class Round {
         } finally {
             gate.leave(change, worked);
         }
-        return worked;
+        return worked ? Fate.DONE : Fate.FAILED;
     }
 
     private boolean enter(Change change) {
@@ -92,6 +108,7 @@ public final class Round {
     private boolean execute(Change change) {
         events.started(change);
         long start = System.nanoTime();
+        StepContext context = new StepContext(fleet);
         try {
             for (Step step : change.steps()) {
                 if (!mayContinue.getAsBoolean()) {

@@ -49,17 +49,14 @@ public record Scope(Set<Target> limit) {
         if (limit.isEmpty()) {
             return plan;
         }
-        Set<Milestone> wanted = plan.changes().stream()
-                .filter(change -> change.purpose() == Change.Purpose.GOAL && covers(change.target()))
-                .flatMap(change -> change.follows().stream())
+        Set<Milestone> provided = plan.changes().stream()
+                .filter(change -> covers(change.target()))
+                .flatMap(change -> change.provides().stream())
                 .collect(Collectors.toSet());
-        boolean supported = plan.changes().stream().anyMatch(change -> supports(change, wanted));
         Map<Boolean, List<Change>> kept = plan.changes().stream()
-                .collect(Collectors.partitioningBy(change -> switch (change.purpose()) {
-                    case GOAL -> covers(change.target());
-                    case SUPPORT -> supports(change, wanted);
-                    case CLEANUP -> supported || !anySupport(plan);
-                }));
+                .collect(Collectors.partitioningBy(change -> change.cleansUp()
+                        ? !Collections.disjoint(change.follows(), provided)
+                        : covers(change.target())));
         List<Change> changes = kept.getOrDefault(true, List.of());
         List<Change> leftOut = kept.getOrDefault(false, List.of());
         Map<String, String> unreachable = new LinkedHashMap<>(plan.unreachable());
@@ -84,14 +81,6 @@ public record Scope(Set<Target> limit) {
                 || covers(problem.target());
     }
 
-    private static boolean anySupport(Plan plan) {
-        return plan.changes().stream().anyMatch(change -> change.purpose() == Change.Purpose.SUPPORT);
-    }
-
-    private static boolean supports(Change change, Set<Milestone> wanted) {
-        return change.purpose() == Change.Purpose.SUPPORT && !Collections.disjoint(change.provides(), wanted);
-    }
-
     private <T> List<T> inScope(List<T> items, Function<T, Target> target) {
         return items.stream().filter(item -> covers(target.apply(item))).toList();
     }
@@ -101,7 +90,7 @@ public record Scope(Set<Target> limit) {
         leftOut.forEach(change -> change.provides().forEach(milestone -> withheld.putIfAbsent(milestone, change)));
         List<Problem> problems = new ArrayList<>();
         for (Change change : changes) {
-            if (change.purpose() == Change.Purpose.CLEANUP) {
+            if (change.cleansUp()) {
                 continue;
             }
             change.follows().stream()

@@ -1,7 +1,9 @@
 package dev.trueup.engine;
 
 import dev.trueup.facts.ApiFacts;
+import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
+import dev.trueup.facts.Rendered;
 import dev.trueup.spec.ClusterSpec;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +33,12 @@ public record Situation(ClusterSpec spec, Facts facts, List<Host> hosts, Host co
         return facts.api().isUnknown()
                 ? Optional.empty()
                 : Optional.of(facts.api().known().orElse(ApiFacts.EMPTY));
+    }
+
+    /** Completes "known after" for what needs a rendering that could not be had. */
+    public String renderingAwaited() {
+        return "kubeadm can be asked"
+                + (facts.rendered() instanceof Fact.Unknown<Rendered>(String why) ? " (" + why + ")" : "");
     }
 
     public Optional<String> rendered(String name) {

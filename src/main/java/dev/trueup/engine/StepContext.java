@@ -3,14 +3,14 @@ package dev.trueup.engine;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.Shell;
 import dev.trueup.spec.Secret;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** What steps of one round share: the hosts, and secrets that one step makes for another. */
+/** What the steps of one change share: the hosts, and secrets that one step makes for the next. */
 public final class StepContext {
     private final Fleet fleet;
-    private final Map<String, Secret> handedOver = new ConcurrentHashMap<>();
+    private final Map<String, Secret> handedOver = new HashMap<>();
 
     public StepContext(Fleet fleet) {
         this.fleet = fleet;

@@ -8,8 +8,8 @@ import java.util.Optional;
  * @param state systemd's ActiveState
  * @param fileState systemd's UnitFileState
  */
-public record UnitFact(String state, String fileState, boolean needsReload, Optional<ProcessFact> process) {
-    public static final UnitFact MISSING = new UnitFact("inactive", "", false, Optional.empty());
+public record UnitFact(String state, String fileState, Optional<ProcessFact> process) {
+    public static final UnitFact MISSING = new UnitFact("inactive", "", Optional.empty());
 
     public boolean active() {
         return state.equals("active");

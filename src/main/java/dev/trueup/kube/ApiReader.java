@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -48,17 +47,7 @@ public final class ApiReader {
 
     private static String complaint(Result result) {
         List<String> lines = result.stderr().strip().lines().toList();
-        if (lines.isEmpty()) {
-            return "the API did not answer in time";
-        }
-        String last = lines.getLast();
-        // A server that is not ready lists every check, passed or not.
-        List<String> failing = Pattern.compile("\\[-\\](\\S+)")
-                .matcher(last)
-                .results()
-                .map(check -> check.group(1))
-                .toList();
-        return failing.isEmpty() ? last : "the API server is not ready: " + String.join(", ", failing);
+        return lines.isEmpty() ? "the API did not answer in time" : lines.getLast();
     }
 
     private static String stubs(Collection<ObjectRef> refs) {

@@ -6,11 +6,14 @@ import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
+import dev.trueup.engine.Step;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
+import dev.trueup.facts.FileFact;
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.facts.PodFact;
 import dev.trueup.kubeadm.ConfigTrees;
+import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
 import java.time.Duration;
@@ -19,11 +22,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -36,8 +41,9 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
      * Plans the objects, and says whether any needs work.
      *
      * @param manage trims a rendered object, given the live one, to the fields that trueup answers for
+     * @param keep a patch that carries the rest of the Deployment over when it is replaced; may be empty
      */
-    public boolean plan(Situation situation, Findings findings, BiConsumer<ObjectNode, JsonNode> manage) {
+    public boolean plan(Situation situation, Findings findings, BiConsumer<ObjectNode, JsonNode> manage, String keep) {
         Optional<ApiFacts> api = situation.api();
         if (api.isEmpty()) {
             findings.defer(Target.CLUSTER, phase, "the API answers", Disruption.RESTART);
@@ -53,7 +59,7 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
             missing.forEach(ref -> change.because(ref + " is missing"));
         }
         if (!fresh && situation.rendered(phase).isEmpty()) {
-            findings.defer(Target.CLUSTER, phase, "kubeadm is installed", Disruption.RESTART);
+            findings.defer(Target.CLUSTER, phase, situation.renderingAwaited(), Disruption.RESTART);
         }
         List<String> differing = new ArrayList<>();
         for (JsonNode rendered : Yaml.readAll(situation.rendered(phase).orElse(""))) {
@@ -75,6 +81,7 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
         Host controlPlane = situation.controlPlane();
         Script script = Scripts.phases(Addon.class, "put-addon", situation)
                 .with("addon", phase)
+                .with("keep", keep)
                 .with("create", missing.stream().map(ObjectRef::kind).toList())
                 .with("replace", differing);
         return findings.change(change.follows(Stage.API, Stage.program(controlPlane, "kubeadm"))
@@ -97,32 +104,44 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
     }
 
     /**
-     * Plans the replacement of pods that are older than something that they read only once: their configuration, or
-     * the ServiceAccount to which their token is bound. Says whether there are any.
+     * Plans the replacement of pods that are older than something that they take in only once: their configuration, or
+     * the ServiceAccount and key behind their token. Says whether there are any.
+     *
+     * @param check shows, given its host, that a new pod works
      */
-    public boolean planRestart(Situation situation, Findings findings, ApiFacts api, Set<String> kindsReadOnce) {
-        Change.Builder change = Change.on(Target.CLUSTER, "restart " + phase);
-        Set<String> stale = new TreeSet<>();
-        for (ObjectRef ref : objects) {
-            Optional<Instant> written = api.object(ref)
-                    .filter(_ -> kindsReadOnce.contains(ref.kind()))
-                    .map(Addon::lastWritten);
-            List<String> older = livePods(situation, api)
-                    .filter(pod -> written.filter(pod.created()::isBefore).isPresent())
-                    .map(PodFact::name)
-                    .toList();
-            if (!older.isEmpty()) {
-                change.because(ref + " is newer than " + String.join(", ", older));
-                stale.addAll(older);
-            }
-        }
+    public boolean planRestart(
+            Situation situation, Findings findings, Set<String> kindsReadOnce, Function<String, Optional<Step>> check) {
+        ApiFacts api = situation.api().orElseThrow();
         Host controlPlane = situation.controlPlane();
-        Script script = Scripts.api(Addon.class, "replace-pods", situation)
-                .with("app", app)
-                .with("pods", stale);
-        return findings.change(change.restarts(phase + " pods, one at a time")
-                .follows(Stage.API)
-                .then(RunScript.on(controlPlane.name(), script).within(ROLLOUT.multipliedBy(stale.size()))));
+        Map<String, Instant> inputs = new LinkedHashMap<>();
+        objects.stream()
+                .filter(ref -> kindsReadOnce.contains(ref.kind()))
+                .forEach(ref -> api.object(ref).ifPresent(object -> inputs.put(ref.toString(), lastWritten(object))));
+        controlPlane
+                .facts()
+                .file(Layout.key("sa"))
+                .map(FileFact::modified)
+                .filter(time -> time.isBefore(controlPlane.facts().system().now()))
+                .ifPresent(time -> inputs.put(Layout.key("sa"), time.minusSeconds(1)));
+
+        Change.Builder change = Change.on(Target.CLUSTER, "restart " + phase);
+        livePods(situation, api)
+                .forEach(pod -> inputs.entrySet().stream()
+                        .filter(input -> pod.created().isBefore(input.getValue()))
+                        .findFirst()
+                        .ifPresent(input -> {
+                            Script script = Scripts.api(Addon.class, "replace-pod", situation)
+                                    .with("app", app)
+                                    .with("pod", pod.name());
+                            change.because(input.getKey() + " is newer than " + pod.name())
+                                    .then(RunScript.on(controlPlane.name(), script)
+                                            .within(ROLLOUT));
+                            Optional.of(pod.node())
+                                    .filter(node -> !node.isEmpty())
+                                    .flatMap(check)
+                                    .ifPresent(change::then);
+                        }));
+        return findings.change(change.restarts(phase + " pods, one at a time").follows(Stage.API));
     }
 
     /** Reports pods that still have an earlier template, unless a host that cannot be asked holds the rollout up. */

@@ -8,5 +8,8 @@ public final class Consent {
     /** Replaces a lost service-account key, etcd CA or front-proxy CA. */
     public static final String NEW_KEYS = "new-keys";
 
+    /** Repairs a cluster whose etcd has started again from nothing. */
+    public static final String DATA_LOSS = "data-loss";
+
     private Consent() {}
 }

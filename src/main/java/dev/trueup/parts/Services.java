@@ -2,7 +2,9 @@ package dev.trueup.parts;
 
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
 import dev.trueup.engine.RunScript;
+import dev.trueup.engine.Target;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.UnitFact;
 import dev.trueup.remote.Script;
@@ -21,9 +23,7 @@ public final class Services {
             return List.of(name + " is not running");
         }
         List<String> reasons = new ArrayList<>();
-        if (unit.needsReload()) {
-            reasons.add("systemd has not loaded the changed unit of " + name);
-        }
+
         unit.process().ifPresent(process -> {
             if (process.runsReplacedProgram()) {
                 reasons.add(name + " still runs a program that has been replaced");
@@ -31,6 +31,19 @@ public final class Services {
             host.writtenSince(process, inputs).forEach(path -> reasons.add(path + " is written but not loaded"));
         });
         return reasons;
+    }
+
+    /**
+     * Orders a service's restarts across hosts: where it is down it must first come back, or else each rerun of a bad
+     * setting would break one more host.
+     */
+    public static void reviveFirst(Host host, String name, Change.Builder change) {
+        Milestone revived = new Milestone(name + " revived", Target.CLUSTER);
+        if (host.facts().unit(name).active()) {
+            change.follows(revived).restarts(name + " (containers keep running)");
+        } else if (Membership.hasSeenApi(host)) {
+            change.provides(revived);
+        }
     }
 
     /** Adds a reason if a service that exists would not come back after a reboot. */

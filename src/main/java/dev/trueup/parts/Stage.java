@@ -15,9 +15,6 @@ public final class Stage {
     /** Everything that a joining node reads or relies on is there. */
     public static final Milestone JOINABLE = new Milestone("joinable", Target.CLUSTER);
 
-    /** No step that makes or uses a bootstrap token is still to come. */
-    public static final Milestone TOKENS_USED = new Milestone("tokens used", Target.CLUSTER);
-
     private Stage() {}
 
     public static Milestone packages(Host host) {

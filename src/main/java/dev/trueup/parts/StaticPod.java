@@ -12,6 +12,7 @@ import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.ProcessFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ConfigTrees;
+import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
@@ -104,15 +105,18 @@ public record StaticPod(String name, String phase, String healthUrl) {
                     .forEach(path -> change.because(path + " is written but not loaded"));
             change.disrupts(disruption(name), name);
         }
+        String url = healthUrl.replace("{address}", host.address());
         String oldPid = process.map(running -> Integer.toString(running.pid())).orElse("");
         Script script = Scripts.phases(StaticPod.class, "load-static-pod", situation)
                 .with("name", name)
                 .with("phase", write ? phase : "")
+                .with("new_image", process.flatMap(_ -> newImage(situation)).orElse(""))
+                .with("url", url)
                 .with("kubelet_reloads", Boolean.toString(reloads))
                 .with("old_pid", oldPid);
         Script check = Scripts.watching(StaticPod.class, "await-static-pod")
                 .with("name", name)
-                .with("url", healthUrl.replace("{address}", host.address()))
+                .with("url", url)
                 .with("old_pid", oldPid);
         change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
                 .follows(Stage.runtime(host), Stage.kubelet(host))
@@ -126,6 +130,11 @@ public record StaticPod(String name, String phase, String healthUrl) {
         }
     }
 
+    private Optional<String> newImage(Situation situation) {
+        String present = Images.of(manifest(situation.controlPlane().facts()));
+        return situation.rendered(name).map(Yaml::read).map(Images::of).filter(image -> !image.equals(present));
+    }
+
     /** Says whether the manifest is to be written. */
     private boolean explainManifest(Situation situation, Change.Builder change, Findings findings) {
         Host host = situation.controlPlane();
@@ -136,7 +145,7 @@ public record StaticPod(String name, String phase, String healthUrl) {
         }
         Optional<JsonNode> wanted = situation.rendered(name).map(Yaml::read).map(ConfigTrees::withoutPlaceholders);
         if (wanted.isEmpty()) {
-            findings.defer(host.target(), path, "kubeadm is installed", disruption(name));
+            findings.defer(host.target(), path, situation.renderingAwaited(), disruption(name));
             return false;
         }
         JsonNode present = ConfigTrees.withoutPlaceholders(manifest(host.facts()));

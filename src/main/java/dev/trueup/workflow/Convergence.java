@@ -2,6 +2,7 @@ package dev.trueup.workflow;
 
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Events;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Plan;
@@ -19,8 +20,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The rounds of apply: run the plan, observe, plan again, until nothing differs and all is well. */
@@ -36,22 +35,33 @@ final class Convergence {
                 new Patience(Duration.ofMillis(700), Duration.ofMinutes(6), Duration.ofSeconds(30));
     }
 
+    /** The cluster, as far as the rounds need to know it. */
+    interface Subject {
+        /** Observes and plans afresh. */
+        Plan replan();
+
+        /** Waits for steps whose connection broke, which go on by themselves. */
+        void awaitStraySteps();
+
+        boolean isLocked();
+    }
+
     private static final int MOST_ROUNDS = 12;
     private static final Duration EVIDENCE_DEADLINE = Duration.ofSeconds(45);
 
-    private final Supplier<Plan> replan;
+    private final Subject subject;
     private final Fleet fleet;
     private final Events events;
-    private final BooleanSupplier lockHeld;
+
     private final Patience patience;
     private final List<Change> applied = new ArrayList<>();
     private final Set<String> closed = new HashSet<>();
 
-    Convergence(Supplier<Plan> replan, Fleet fleet, Events events, BooleanSupplier lockHeld, Patience patience) {
-        this.replan = replan;
+    Convergence(Subject subject, Fleet fleet, Events events, Patience patience) {
+        this.subject = subject;
         this.fleet = fleet;
         this.events = events;
-        this.lockHeld = lockHeld;
+
         this.patience = patience;
     }
 
@@ -88,13 +98,13 @@ final class Convergence {
             if (surprises.isEmpty()) {
                 lastUnsurprising = Instant.now();
             }
-            plan = replan.get();
+            plan = subject.replan();
         }
     }
 
     /** Failed checks are left out: they were passed before the first change, and a half-made cluster may trip them. */
     private List<String> obstacles(Plan plan, Set<String> allowed) {
-        if (!lockHeld.getAsBoolean()) {
+        if (!subject.isLocked()) {
             return List.of("the connection that holds the lock was lost; run apply again");
         }
         Stream<String> refusals = plan.problems().stream()
@@ -116,7 +126,7 @@ final class Convergence {
             surprises.add(describe(change) + " goes beyond the approved plan; run apply again to review it");
         }
         for (Change change : plan.changes()) {
-            boolean again = change.purpose() == Change.Purpose.GOAL && closed.contains(identity(change));
+            boolean again = !change.cleansUp() && closed.contains(identity(change));
             if (again || rounds >= MOST_ROUNDS) {
                 surprises.add(describe(change) + " was done, but the difference is still there\n" + change.diff());
             }
@@ -124,7 +134,10 @@ final class Convergence {
         return surprises;
     }
 
-    /** Returns the errors that end the run. A worker that went silent does not: the next observation skips it. */
+    /**
+     * Returns the errors that end the run. A worker that went silent does not, since the next observation skips it,
+     * unless it went silent in a restart, which may do the same to the next host.
+     */
     private List<String> round(int number, Plan plan) {
         List<String> unprepared = Preflight.prepare(plan).stream()
                 .map(Problem::message)
@@ -134,11 +147,14 @@ final class Convergence {
             return unprepared;
         }
         events.roundStarted(number, plan.changes());
-        Round.Report report = new Round(fleet, events, lockHeld).run(plan.changes());
+        Round.Report report = new Round(fleet, events, subject::isLocked).run(plan.changes());
         applied.addAll(report.done());
         report.done().forEach(change -> closed.add(identity(change)));
+        if (report.failed().stream().anyMatch(Round.Failed::hostLost)) {
+            subject.awaitStraySteps();
+        }
         return report.failed().stream()
-                .filter(failure -> !failure.hostLost())
+                .filter(failure -> !failure.hostLost() || failure.change().disruption() != Disruption.NONE)
                 .map(Round.Failed::toString)
                 .toList();
     }

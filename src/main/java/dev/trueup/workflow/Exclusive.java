@@ -32,12 +32,16 @@ final class Exclusive {
                 .toList();
         ClusterLock lock = ClusterLock.acquire(fleet, lockHosts, holder);
         try {
-            Parallel.map(hosts, host -> awaitSteps(fleet.shell(host.name()), host.name(), events));
+            awaitSteps(fleet, hosts, events);
         } catch (RuntimeException e) {
             lock.close();
             throw e;
         }
         return lock;
+    }
+
+    static void awaitSteps(Fleet fleet, List<HostSpec> hosts, Events events) {
+        Parallel.map(hosts, host -> awaitSteps(fleet.shell(host.name()), host.name(), events));
     }
 
     /** Says whether there was anything to wait for. */

@@ -12,6 +12,7 @@ import dev.trueup.engine.Scope;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.Facts;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
@@ -51,7 +52,8 @@ final class Reset {
             // Naming a host is the way to say that it is meant, whichever cluster it is in.
             if (scope.limit().isEmpty() && isStranger(spec, host, controlPlane)) {
                 findings.refuse(
-                        host.target(), "belongs to another cluster; name it with --limit if it is really to be reset");
+                        host.target(),
+                        "is not known to belong to this cluster; name it with --limit if it is really to be reset");
             } else if (findings.change(change(spec, host)) && !scope.covers(Target.CLUSTER)) {
                 findings.notice(host.target(), "its Node stays in the API until you delete it or apply again");
             }
@@ -60,10 +62,18 @@ final class Reset {
     }
 
     private static boolean isStranger(ClusterSpec spec, Host host, Optional<Host> controlPlane) {
-        return Membership.otherCluster(spec, host.facts()).isPresent()
-                || controlPlane
-                        .filter(reference -> Membership.differ(host.facts(), reference.facts()))
-                        .isPresent();
+        if (Membership.otherCluster(spec, host.facts()).isPresent()) {
+            return true;
+        }
+        Optional<HostFacts> reference = controlPlane
+                .map(Host::facts)
+                .filter(facts -> Membership.authority(facts).isPresent());
+        if (reference.isPresent()) {
+            return Membership.differ(host.facts(), reference.get());
+        }
+        // With no CA to compare with, only the endpoint's name says whose the host is.
+        return Membership.kubeconfigs(host.facts())
+                .anyMatch(config -> !config.endpoint().equals(Endpoint.stable(spec)));
     }
 
     private static Change.Builder change(ClusterSpec spec, Host host) {

@@ -56,14 +56,10 @@ public final class Workflow {
         try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
             Facts facts = observe();
             Plan plan = checkedPlan(facts, scope);
+            Convergence rounds =
+                    new Convergence(new LockedCluster(scope, lock), fleet, events, Convergence.Patience.USUAL);
             return Gate.pass(plan, allowed, operator, events)
-                    .orElseGet(() -> new Convergence(
-                                    () -> scope.narrow(planner.plan(observer.observe())),
-                                    fleet,
-                                    events,
-                                    lock::isHeld,
-                                    Convergence.Patience.USUAL)
-                            .run(plan, new Approval(plan, idleTargets(facts)), allowed));
+                    .orElseGet(() -> rounds.run(plan, new Approval(plan, idleTargets(facts)), allowed));
         }
     }
 
@@ -109,5 +105,30 @@ public final class Workflow {
             idle.add(Target.CLUSTER);
         }
         return idle;
+    }
+
+    private final class LockedCluster implements Convergence.Subject {
+        private final Scope scope;
+        private final ClusterLock lock;
+
+        LockedCluster(Scope scope, ClusterLock lock) {
+            this.scope = scope;
+            this.lock = lock;
+        }
+
+        @Override
+        public Plan replan() {
+            return scope.narrow(planner.plan(observer.observe()));
+        }
+
+        @Override
+        public void awaitStraySteps() {
+            Exclusive.awaitSteps(fleet, observer.connect(spec.hosts()), events);
+        }
+
+        @Override
+        public boolean isLocked() {
+            return lock.isHeld();
+        }
     }
 }

@@ -13,3 +13,11 @@ join_tokens() {
   kube --request-timeout 15s -n kube-system get secrets --field-selector type=bootstrap.kubernetes.io/token -o \
     "go-template={{range .items}}{{if .data.description}}{{if eq (base64decode .data.description) \"$1\"}}{{println .metadata.name}}{{end}}{{end}}{{end}}"
 }
+
+delete_join_tokens() {
+  token_secrets=$(join_tokens "$1")
+  # The names are single words.
+  # shellcheck disable=SC2086
+  [ -z "$token_secrets" ] ||
+    kube --request-timeout 30s -n kube-system delete secret --ignore-not-found --wait=false $token_secrets
+}

@@ -10,7 +10,13 @@ kube_cache=$work/cache
 export kube_cache
 
 # Asking first spares a dead server kubectl's retries, and one that is still starting a half-true answer.
-kube --request-timeout 5s get --raw '/readyz' >/dev/null
+if command -v curl >/dev/null; then
+  code=$(curl -q -sSk --max-time 5 -o "$work/ready" -w '%{http_code}' "https://$api_address:6443/readyz")
+  [ "$code" != 500 ] || {
+    echo "the API server is not ready: $(sed -n 's/^\[-\]\([^ ]*\).*/\1/p' "$work/ready" | paste -sd ' ' -)" >&2
+    exit 1
+  }
+fi
 
 printf '%s\n' "$objects" | kube --request-timeout 15s get -f - --ignore-not-found --show-managed-fields -o json >"$work/objects" &
 objects_job=$!

@@ -6,6 +6,6 @@ serves() {
 }
 if ! await "$patience" serves; then
   echo "$name did not become healthy at $url within $patience s"
-  show_static_pod "$name"
+  show_container "$name"
   exit 1
 fi

@@ -32,6 +32,11 @@ else
     exit 1
   }
 fi
+# A program for another architecture or a newer C library must not replace one that works.
+"$work/programs/$last_program" --help >/dev/null </dev/null 2>"$work/complaint" || {
+  echo "$last_program from $file_name does not run on this host: $(tail -n 2 "$work/complaint")" >&2
+  exit 1
+}
 sync "$work/programs"/*
 
 place() {

@@ -13,7 +13,14 @@ of_kind() {
 # send VERB KINDS: in the order of the list, in which the pods' owner comes last.
 send() {
   [ -n "$2" ] || return 0
-  for kind in $2; do of_kind "$kind"; done |
+  for kind in $2; do
+    if [ "$1 $kind" = "replace Deployment" ] && [ -n "$keep" ]; then
+      echo ---
+      of_kind "$kind" | kube patch --local -f - --patch "$keep" -o yaml
+    else
+      of_kind "$kind"
+    fi
+  done |
     kube --request-timeout 30s "$1" --validate=false --field-manager trueup -f -
 }
 send replace "$replace"

@@ -1,2 +1,2 @@
 # shellcheck shell=sh disable=SC2154
-show_static_pod "$name"
+show_container "$name"

@@ -51,7 +51,7 @@ show_unit() {
   journalctl --no-pager --quiet -o cat -n "${2:-12}" -u "$1" | cut -c 1-400
 }
 
-show_static_pod() {
+show_container() {
   # Log files are named by the kubelet, without spaces.
   # shellcheck disable=SC2012
   newest_log=$(ls -t /var/log/pods/kube-system_"$1"-*/"$1"/*.log 2>/dev/null | head -n 1)

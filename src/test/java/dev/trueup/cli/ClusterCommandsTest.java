@@ -31,7 +31,7 @@ class ClusterCommandsTest {
             delimiter = '|',
             value = {
                 "apply --allow new-keys,everything | --allow names \"everything\"",
-                "apply --allow reset | knows only new-keys",
+                "apply --allow reset | knows only data-loss",
                 "reset --allow new-keys | knows only reset",
                 "plan --limit w9 | --limit names \"w9\"",
                 "reset --limit , | --limit names \"\"",

@@ -6,6 +6,8 @@ import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Resources;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.ContainerdSpec;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -59,6 +61,18 @@ final class ContainerdConfig {
             runtime.putObject("cni").put("bin_dir", cniFolder);
         }
         return ConfigTrees.merge(config, Yaml.tree(spec.containerd().config()));
+    }
+
+    /** The settings that say where containers are kept, with containerd's defaults. */
+    static Map<String, String> storage(JsonNode config) {
+        JsonNode plugins = config.path("plugins");
+        String snapshotter = plugins.path(IMAGES_V3)
+                .path("snapshotter")
+                .asString(plugins.path(CRI_V2).at("/containerd/snapshotter").asString("overlayfs"));
+        return new TreeMap<>(Map.of(
+                "root", config.path("root").asString("/var/lib/containerd"),
+                "state", config.path("state").asString("/run/containerd"),
+                "snapshotter", snapshotter));
     }
 
     static String write(JsonNode config) {

@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -81,7 +82,7 @@ public final class ContainerdPart implements Part {
             change.because("its program is replaced");
         }
         ManagedFiles files = new ManagedFiles(host).want(UNIT_FILE, unitText("containerd.service", folder));
-        planService(spec, host, new Runtime(folder, runtime.containerdVersion(), files), change, findings);
+        planService(spec, host, new Installed(folder, runtime.containerdVersion(), files), change, findings);
     }
 
     private static void planSystem(ClusterSpec spec, Host host, Findings findings) {
@@ -106,11 +107,11 @@ public final class ContainerdPart implements Part {
         }
         String folder = containerd.orElseThrow().path().replaceFirst("/[^/]*$", "");
         String version = containerd.flatMap(ProgramFact::version).orElseThrow();
-        planService(spec, host, new Runtime(folder, version, new ManagedFiles(host)), serviceChange(host), findings);
+        planService(spec, host, new Installed(folder, version, new ManagedFiles(host)), serviceChange(host), findings);
     }
 
     /** The containerd that is to run, and the files that go with the way it was installed. */
-    private record Runtime(String folder, String version, ManagedFiles files) {}
+    private record Installed(String folder, String version, ManagedFiles files) {}
 
     private static Change.Builder serviceChange(Host host) {
         boolean running = host.facts().unit(UNIT).active();
@@ -118,7 +119,7 @@ public final class ContainerdPart implements Part {
     }
 
     private static void planService(
-            ClusterSpec spec, Host host, Runtime runtime, Change.Builder change, Findings findings) {
+            ClusterSpec spec, Host host, Installed runtime, Change.Builder change, Findings findings) {
         HostFacts facts = host.facts();
         int major = Integer.parseInt(runtime.version().replaceFirst("\\..*", ""));
         int configVersion = ContainerdConfig.version(spec.containerd(), major);
@@ -129,6 +130,7 @@ public final class ContainerdPart implements Part {
         }
         JsonNode config = ContainerdConfig.wanted(
                 spec, configVersion, Cni.folder(spec, facts).orElseThrow());
+        refuseMovedStorage(host, config, findings);
         ManagedFiles files = runtime.files()
                 .want(
                         ContainerdConfig.FILE,
@@ -141,14 +143,35 @@ public final class ContainerdPart implements Part {
         files.explain(change)
                 .because(Services.staleness(facts, UNIT, List.of(ContainerdConfig.FILE, UNIT_FILE, FLATCAR_DROP_IN)));
         boolean restart = change.hasReasons();
-        if (restart && facts.unit(UNIT).active()) {
-            change.restarts("containerd (containers keep running)");
+        if (restart) {
+            Services.reviveFirst(host, UNIT, change);
         }
         Services.explainBoot(facts, UNIT, change);
         findings.change(change.follows(Stage.system(host))
                 .provides(Stage.runtime(host))
                 .then(RunScript.on(host.name(), Services.activate(UNIT, files, restart)))
                 .then(new Await(host.name(), Scripts.watching(ContainerdPart.class, "await-containerd"), STARTUP)));
+    }
+
+    /** Restarted with other storage, containerd would forget its containers, and the kubelet would start them twice. */
+    private static void refuseMovedStorage(Host host, JsonNode wanted, Findings findings) {
+        HostFacts facts = host.facts();
+        boolean loaded =
+                Services.staleness(facts, UNIT, List.of(ContainerdConfig.FILE)).isEmpty();
+        if (!loaded || facts.reading("containers-running").isEmpty()) {
+            return;
+        }
+        Map<String, String> next = ContainerdConfig.storage(wanted);
+        ContainerdConfig.storage(
+                        ContainerdConfig.read(facts.text(ContainerdConfig.FILE).orElse("")))
+                .forEach((setting, now) -> {
+                    if (!now.equals(next.get(setting))) {
+                        findings.refuse(
+                                host.target(),
+                                "containers run with containerd's %s set to %s, which cannot change under them; set the same in containerd.config"
+                                        .formatted(setting, now));
+                    }
+                });
     }
 
     /** containerd reads these at every pull, so they need no restart. */

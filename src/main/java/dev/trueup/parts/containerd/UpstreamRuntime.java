@@ -20,6 +20,9 @@ import java.util.Optional;
 final class UpstreamRuntime {
     static final List<String> CONTAINERD_PROGRAMS = List.of("containerd", "containerd-shim-runc-v2", "ctr");
 
+    private static final int NEEDED_GLIBC_MINOR = 35;
+    private static final String OFFICIAL_RELEASES = "https://github.com/containerd/containerd/releases/";
+
     private final ArtifactStore store;
     private final ClusterSpec spec;
     private final Host host;
@@ -62,7 +65,22 @@ final class UpstreamRuntime {
 
         String containerd = containerdVersion();
         List<String> reasons = differences(CONTAINERD_PROGRAMS, containerd);
-        return install(findings, Artifact.containerd(sources, containerd, arch), folder, "containerd", reasons);
+        return install(
+                findings, forThisLibc(Artifact.containerd(sources, containerd, arch)), folder, "containerd", reasons);
+    }
+
+    /** containerd's usual build needs glibc 2.35; the official site has a static one for older systems. */
+    private Artifact forThisLibc(Artifact usual) {
+        boolean old = host.facts()
+                .reading("glibc-minor")
+                .filter(minor -> Integer.parseInt(minor) < NEEDED_GLIBC_MINOR)
+                .isPresent();
+        if (!old || usual.pinnedSha256().isPresent() || !usual.location().startsWith(OFFICIAL_RELEASES)) {
+            return usual;
+        }
+        String location =
+                usual.location().replace("/containerd-" + usual.version(), "/containerd-static-" + usual.version());
+        return new Artifact(usual.name(), usual.version(), usual.arch(), location, Optional.empty());
     }
 
     private void refuseSilentTakeover(Findings findings) {

@@ -105,11 +105,7 @@ public final class ClusterObjectsPart implements Part {
                 .then(RunScript.on(host.name(), Scripts.api(ClusterObjectsPart.class, "bind-admins", situation))));
         findings.change(inPhase(situation, kubeadmConfig(situation, api), "upload-kubeadm-config"));
         findings.change(inPhase(situation, kubeletConfig(situation, api), "upload-kubelet-config"));
-        if (findings.change(
-                inPhase(situation, bootstrap(situation, api), "allow-joins").provides(Stage.TOKENS_USED))) {
-            findings.defer(
-                    Target.CLUSTER, "the token that kubeadm makes on the way", "nodes may join", Disruption.NONE);
-        }
+        findings.change(inPhase(situation, bootstrap(situation, api), "allow-joins"));
     }
 
     private static Change.Builder kubeadmConfig(Situation situation, ApiFacts api) {
@@ -173,8 +169,9 @@ public final class ClusterObjectsPart implements Part {
         Host host = situation.controlPlane();
         ObjectNode patch = Yaml.object();
         patch.putObject("data").put("kubelet", Yaml.write(KubeletSettings.shared(situation.spec())));
-        Script script =
-                Scripts.phases(ClusterObjectsPart.class, scriptName, situation).with("kubelet_patch", patch.toString());
+        Script script = Scripts.phases(ClusterObjectsPart.class, scriptName, situation)
+                .with("token_description", KubeadmConfig.TOKEN_DESCRIPTION)
+                .with("kubelet_patch", patch.toString());
         return change.follows(Stage.API, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
                 .follows(Stage.program(host, "kubeadm"), Stage.program(host, "kubectl"))
                 .provides(Stage.JOINABLE)

@@ -61,7 +61,7 @@ public final class ControlPlanePart implements Part {
         if (used) {
             return;
         }
-        // An earlier run may have started the kubelet, and a disk mounted for etcd has a lost+found.
+        // The kubelet starts meanwhile, and a disk mounted for etcd has a lost+found.
         String ignored = KubeadmConfig.ignoredChecks(situation.spec(), "Port-10250", "DirAvailable--var-lib-etcd");
         Script script =
                 Scripts.phases(ControlPlanePart.class, "preflight", situation).with("ignored", ignored);

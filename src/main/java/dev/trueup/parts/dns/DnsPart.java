@@ -9,6 +9,7 @@ import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.facts.PodFact;
 import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Addon;
 import dev.trueup.parts.Scripts;
 import dev.trueup.remote.Script;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** CoreDNS: its objects, and that every node reaches it through its Service. */
@@ -56,11 +58,12 @@ public final class DnsPart implements Part {
 
     @Override
     public void plan(Situation situation, Findings findings) {
-        if (ADDON.plan(situation, findings, DnsPart::leaveTuningAlone)) {
+        if (ADDON.plan(situation, findings, DnsPart::leaveTuningAlone, tuning(situation))) {
             return;
         }
         ApiFacts api = situation.api().orElseThrow();
-        if (!ADDON.planRestart(situation, findings, api, Set.of("ServiceAccount")) && isPromised(situation.spec())) {
+        if (!ADDON.planRestart(situation, findings, Set.of("ServiceAccount"), _ -> Optional.empty())
+                && isPromised(situation.spec())) {
             examine(situation, api, findings);
         }
     }
@@ -76,6 +79,22 @@ public final class DnsPart implements Part {
                 wanted.withObject("/spec").remove("replicas");
             }
         }
+    }
+
+    /** The same fields as a patch, so that replacing the Deployment for another reason keeps them. */
+    private static String tuning(Situation situation) {
+        JsonNode live = situation.api().flatMap(api -> api.object(DEPLOYMENT)).orElse(MissingNode.getInstance());
+        ObjectNode patch = Yaml.object();
+        if (live.at("/spec/replicas").asInt(0) > 0) {
+            patch.withObject("/spec").set("replicas", live.at("/spec/replicas"));
+        }
+        if (live.at("/spec/template/spec/containers/0/resources") instanceof ObjectNode resources) {
+            patch.withArray("/spec/template/spec/containers")
+                    .addObject()
+                    .put("name", "coredns")
+                    .set("resources", resources.deepCopy().put("$patch", "replace"));
+        }
+        return patch.isEmpty() ? "" : patch.toString();
     }
 
     private static void examine(Situation situation, ApiFacts api, Findings findings) {

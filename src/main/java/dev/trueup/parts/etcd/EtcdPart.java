@@ -1,20 +1,27 @@
 package dev.trueup.parts.etcd;
 
+import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
+import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
+import dev.trueup.facts.FileFact;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.ObjectRef;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Consent;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,10 +29,13 @@ import java.util.Optional;
 public final class EtcdPart implements Part {
     private static final StaticPod POD = StaticPod.ETCD;
 
+    /** Made by the API server when it first meets an empty etcd. */
+    private static final ObjectRef BIRTH = ObjectRef.clusterWide("Namespace", "kube-system");
+
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         if (host.isControlPlane()) {
-            POD.watch(watchlist);
+            POD.watch(watchlist.objects(List.of(BIRTH)));
         }
     }
 
@@ -43,7 +53,32 @@ public final class EtcdPart implements Part {
             findings.refuse(situation.controlPlane().target(), danger.get());
         } else {
             POD.plan(situation, findings, Stage.API);
+            situation
+                    .api()
+                    .flatMap(api -> api.object(BIRTH))
+                    .map(namespace -> Instant.parse(
+                            namespace.at("/metadata/creationTimestamp").asString()))
+                    .ifPresent(birth -> situation.hosts().forEach(host -> noticeRebirth(host, birth, findings)));
         }
+    }
+
+    /**
+     * On a wiped or unmounted disk the kubelet starts a new, empty etcd by itself. Repairing that into a healthy cluster
+     * would hide the loss, so it takes consent.
+     */
+    private static void noticeRebirth(Host host, Instant birth, Findings findings) {
+        Duration clockError = host.isControlPlane() ? Duration.ofSeconds(2) : Duration.ofMinutes(5);
+        host.facts()
+                .file(Layout.KUBELET_CONF)
+                .map(FileFact::modified)
+                .filter(joined ->
+                        Membership.hasSeenApi(host) && joined.plus(clockError).isBefore(birth))
+                .ifPresent(joined -> findings.change(Change.on(
+                                host.target(), "go on without the cluster's earlier objects")
+                        .because("it joined at " + joined + ", but etcd's data begin at " + birth)
+                        .because("if etcd's disk is merely not mounted, or you have a backup, see to that first")
+                        .needsConsent(Consent.DATA_LOSS)
+                        .then(RunScript.on(host.name(), Script.of(EtcdPart.class, "accept-loss")))));
     }
 
     /** A manifest rendered for one local member would turn any of these into a new, empty cluster. */

@@ -29,6 +29,7 @@ public final class PackagesPart implements Part {
                 new Need("iptables", "iptables", "iptables"),
                 new Need("ip", "iproute2", "iproute"),
                 new Need("curl", "curl", "curl"),
+                new Need("modprobe", "kmod", "kmod"),
                 new Need("mount", "mount", "util-linux")));
         if (spec.release().needsConntrack()) {
             needs.add(new Need("conntrack", "conntrack", "conntrack-tools"));

@@ -58,7 +58,9 @@ public final class SystemPart implements Part {
                     .want(
                             SYSCTL_FILE,
                             SYSCTLS.stream().map(key -> key + " = 1\n").collect(Collectors.joining()));
-            findings.change(Services.oneShot(host, UNIT, files, change).provides(Stage.system(host)));
+            findings.change(Services.oneShot(host, UNIT, files, change)
+                    .follows(Stage.packages(host))
+                    .provides(Stage.system(host)));
         }
     }
 
@@ -67,6 +69,10 @@ public final class SystemPart implements Part {
             if (host.facts().system().sharedKernel()) {
                 findings.failCheck(
                         host.target(), "is a container, so the module " + module + " must be loaded on its machine");
+            } else if (host.facts().lines("unavailable-module").contains(module)) {
+                findings.failCheck(
+                        host.target(),
+                        "its kernel has no module " + module + "; in the RHEL family, install kernel-modules-extra");
             }
             change.because("the module " + module + " is not loaded");
         }

@@ -8,8 +8,6 @@ import dev.trueup.engine.Part;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
-import dev.trueup.facts.NodeFact;
-import dev.trueup.facts.ProgramFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.kubeadm.KubeletSettings;
@@ -23,7 +21,6 @@ import dev.trueup.parts.Programs;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Services;
 import dev.trueup.parts.Stage;
-import dev.trueup.release.KubernetesVersion;
 import dev.trueup.remote.Resources;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
@@ -32,25 +29,27 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
 /** The kubelet's unit, configuration and flags, and that the running kubelet has loaded them. */
 public final class KubeletPart implements Part {
-    private static final String UNIT = "kubelet";
+    static final String UNIT = "kubelet";
     private static final String UNIT_FILE = "/etc/systemd/system/kubelet.service";
 
     /** Named like the one in the kubeadm package, which it thereby masks. */
     private static final String DROP_IN = UNIT_FILE + ".d/10-kubeadm.conf";
 
-    private static final String CONFIG = "/var/lib/kubelet/config.yaml";
+    static final String CONFIG = "/var/lib/kubelet/config.yaml";
     private static final String FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
     private static final String INSTANCE = "/var/lib/kubelet/instance-config.yaml";
+    private static final List<String> SERVING_PAIR =
+            List.of("/var/lib/kubelet/pki/kubelet.crt", "/var/lib/kubelet/pki/kubelet.key");
     private static final Duration STARTUP = Duration.ofSeconds(60);
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.read(UNIT_FILE, DROP_IN, CONFIG, FLAGS, INSTANCE).unit(UNIT).unit("systemd-resolved");
+        SERVING_PAIR.forEach(watchlist::stat);
     }
 
     @Override
@@ -61,7 +60,7 @@ public final class KubeletPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         for (Host host : situation.hosts()) {
-            refuseDisruptive(situation, host, findings);
+            KubeletLimits.refuseChanges(situation, host, wantedConfig(situation.spec(), host), findings);
             planService(situation, host, findings);
         }
         planRotation(situation, findings);
@@ -78,6 +77,9 @@ public final class KubeletPart implements Part {
         Change.Builder change = files.explain(Change.on(host.target(), title(runs, active)));
         if (runs) {
             change.because(Services.staleness(facts, UNIT, List.of(UNIT_FILE, DROP_IN, CONFIG, FLAGS)));
+            if (!change.hasReasons()) {
+                explainArguments(host, change);
+            }
             if (active && !Programs.isCurrent(spec, host, UNIT)) {
                 change.because("its program is replaced");
             }
@@ -85,23 +87,54 @@ public final class KubeletPart implements Part {
                 change.because("its Node is missing, and a kubelet registers only when it starts");
             }
         }
+        if (hasBrokenServingPair(facts)) {
+            change.because("half of its serving certificate and key is missing or empty")
+                    .then(RunScript.on(host.name(), Script.of(KubeletPart.class, "drop-serving-pair")));
+        }
         boolean restart = runs && change.hasReasons();
         Services.explainBoot(facts, UNIT, change);
         change.follows(Stage.packages(host), Stage.system(host), Stage.runtime(host), Stage.program(host, UNIT))
-                .follows(Stage.credentials(host), Stage.preflight(host))
+                .follows(Stage.credentials(host))
                 .provides(Stage.kubelet(host))
                 .then(RunScript.on(host.name(), Services.activate(UNIT, files, restart)));
         if (restart) {
-            change.then(awaitHealth(spec, host));
-        }
-        if (restart && active) {
-            change.restarts("kubelet (containers keep running)");
+            Services.reviveFirst(host, UNIT, change.then(awaitHealth(spec, host)));
         }
         boolean well = KubeletSettings.healthUrl(spec).isEmpty()
                 || facts.lines("healthy").contains(UNIT);
         if (!findings.change(change) && runs && !well) {
             findings.symptom(host.target(), "the kubelet runs but is not healthy", host, Scripts.unitLog(UNIT));
         }
+    }
+
+    /** Somebody else's drop-in may override ours. */
+    private static void explainArguments(Host host, Change.Builder change) {
+        Map<String, String> wanted = KubeletSettings.ownFlags(Scripts.identity(host));
+        wanted.put("config", CONFIG);
+        host.facts()
+                .unit(UNIT)
+                .process()
+                // Between systemd's fork and the exec, the process is not the kubelet yet.
+                .filter(process -> process.arguments().getFirst().endsWith(UNIT))
+                .ifPresent(process -> wanted.forEach((flag, value) -> {
+                    String prefix = "--" + flag + "=";
+                    Optional<String> last = process.arguments().reversed().stream()
+                            .filter(argument -> argument.startsWith(prefix))
+                            .findFirst();
+                    if (!last.equals(Optional.of(prefix + value))) {
+                        change.because("it runs without " + prefix + value + "; see systemctl cat kubelet");
+                    }
+                }));
+    }
+
+    /** What a power cut leaves of files that the kubelet never syncs; it then exits at every start. */
+    private static boolean hasBrokenServingPair(HostFacts host) {
+        long present = SERVING_PAIR.stream().filter(host::has).count();
+        long sound = SERVING_PAIR.stream()
+                .flatMap(path -> host.file(path).stream())
+                .filter(file -> file.size() > 0)
+                .count();
+        return present > 0 && sound < SERVING_PAIR.size();
     }
 
     private static String title(boolean runs, boolean active) {
@@ -151,39 +184,6 @@ public final class KubeletPart implements Part {
         Script script = Scripts.watching(KubeletPart.class, "await-kubelet")
                 .with("url", KubeletSettings.healthUrl(spec).orElse(""));
         return new Await(host.name(), script, STARTUP);
-    }
-
-    /** Changes that a restart does not carry out, on a node that may have pods. */
-    private static void refuseDisruptive(Situation situation, Host host, Findings findings) {
-        if (!Membership.hasSeenApi(host)) {
-            return;
-        }
-        Optional<String> running = situation
-                .api()
-                .flatMap(api -> api.node(host.name()))
-                .map(NodeFact::kubeletVersion)
-                .or(() -> host.facts().program(UNIT).flatMap(ProgramFact::version));
-        running.flatMap(KubernetesVersion::parse)
-                .filter(version -> !version.equals(situation.spec().kubernetes()))
-                .ifPresent(version -> findings.refuse(
-                        host.target(), Programs.versionRefusal(situation.spec(), "its kubelet", version.toString())));
-
-        JsonNode present = Yaml.read(host.facts().text(CONFIG).orElse(""));
-        JsonNode wanted = wantedConfig(situation.spec(), host);
-        Map<String, String> defaults = new TreeMap<>(
-                Map.of("cgroupDriver", "cgroupfs", "cpuManagerPolicy", "none", "memoryManagerPolicy", "None"));
-        boolean inForce = present.has("kind")
-                && host.facts().lines("healthy").contains(UNIT)
-                && Services.staleness(host.facts(), UNIT, List.of(CONFIG)).isEmpty();
-        defaults.forEach((key, fallback) -> {
-            String now = present.path(key).asString(fallback);
-            if (inForce && !now.equals(wanted.path(key).asString(fallback))) {
-                findings.refuse(
-                        host.target(),
-                        "its kubelet runs with %s: %s, and changing that needs a drain; drain it, then run trueup reset --limit %s and apply"
-                                .formatted(key, now, host.name()));
-            }
-        });
     }
 
     /** kubeadm's kubelet-finalize: without it the control plane's kubelet is locked out after a year. */

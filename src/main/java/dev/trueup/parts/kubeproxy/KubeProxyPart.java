@@ -1,9 +1,11 @@
 package dev.trueup.parts.kubeproxy;
 
+import dev.trueup.engine.Await;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Situation;
+import dev.trueup.engine.Step;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.ObjectRef;
@@ -16,6 +18,7 @@ import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.KubeProxySpec;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +30,8 @@ import java.util.Set;
 /** kube-proxy: its objects, that its pods have read them, and that it works on every node. */
 public final class KubeProxyPart implements Part {
     private static final String NAME = "kube-proxy";
+    private static final String HEALTH_URL = "http://127.0.0.1:10256/healthz";
+    private static final Duration STARTUP = Duration.ofMinutes(2);
     private static final ObjectRef CONFIG = ObjectRef.system("ConfigMap", NAME);
     private static final ObjectRef DAEMON_SET = ObjectRef.system("DaemonSet", NAME);
     private static final Addon ADDON = new Addon(
@@ -47,9 +52,7 @@ public final class KubeProxyPart implements Part {
 
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
-        return asksHealth(spec)
-                ? Optional.of(Scripts.healthProbe(List.of(NAME + " http://127.0.0.1:10256/healthz")))
-                : Optional.empty();
+        return asksHealth(spec) ? Optional.of(Scripts.healthProbe(List.of(NAME + " " + HEALTH_URL))) : Optional.empty();
     }
 
     /** A pod counts as ready even when kube-proxy cannot reach the API or write its rules; its own endpoint knows. */
@@ -62,11 +65,15 @@ public final class KubeProxyPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         situation.api().ifPresent(api -> refuseLeftoverRules(situation.spec(), api, findings));
-        if (!situation.spec().kubeProxy().enabled() || ADDON.plan(situation, findings, (_, _) -> {})) {
+        if (!situation.spec().kubeProxy().enabled() || ADDON.plan(situation, findings, (_, _) -> {}, "")) {
             return;
         }
         ApiFacts api = situation.api().orElseThrow();
-        if (ADDON.planRestart(situation, findings, api, Set.of("ConfigMap", "ServiceAccount"))) {
+        if (ADDON.planRestart(
+                situation,
+                findings,
+                Set.of("ConfigMap", "ServiceAccount"),
+                host -> awaitHealth(situation.spec(), host))) {
             return;
         }
         Map<String, PodFact> pods = new HashMap<>();
@@ -79,6 +86,11 @@ public final class KubeProxyPart implements Part {
             }
         }
         ADDON.examineRollout(situation, findings, api, DAEMON_SET);
+    }
+
+    private static Optional<Step> awaitHealth(ClusterSpec spec, String host) {
+        Script script = Scripts.watching(KubeProxyPart.class, "await-proxy").with("url", HEALTH_URL);
+        return asksHealth(spec) ? Optional.of(new Await(host, script, STARTUP)) : Optional.empty();
     }
 
     private static Optional<String> trouble(ClusterSpec spec, Host host, Optional<PodFact> pod) {

@@ -58,7 +58,7 @@ final class BridgeConfig {
     /** Somebody else's configuration that containerd would take before ours. */
     static Optional<String> rival(HostFacts host) {
         return host.filesUnder(FOLDER).stream()
-                .filter(path -> path.matches(".*\\.(conf|conflist|json)") && path.compareTo(FILE) < 0)
+                .filter(path -> path.compareTo(FILE) < 0)
                 .findFirst();
     }
 }

@@ -40,7 +40,12 @@ public final class BridgePart implements Part {
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist
-                .read(BridgeConfig.FOLDER + "/*", UNIT_FILE, SCRIPT, SETTINGS, ROUTES)
+                .read(
+                        BridgeConfig.FOLDER + "/*.conf",
+                        BridgeConfig.FOLDER + "/*.conflist",
+                        BridgeConfig.FOLDER + "/*.json")
+                .unit("firewalld")
+                .read(UNIT_FILE, SCRIPT, SETTINGS, ROUTES)
                 .unit(UNIT);
     }
 
@@ -60,9 +65,18 @@ public final class BridgePart implements Part {
             return;
         }
         boolean rangesToCome = situation.hosts().stream()
-                .anyMatch(host -> range(situation, host).isEmpty());
+                .anyMatch(host -> range(situation, host).isEmpty()
+                        || !Nodes.of(situation, host)
+                                .flatMap(NodeFact::internalIp)
+                                .equals(Optional.of(host.address())));
         for (Host host : situation.hosts()) {
             checkSegment(situation, host, findings);
+            if (host.facts().unit("firewalld").active() && Membership.isNewcomer(host)) {
+                findings.notice(
+                        host.target(),
+                        "firewalld must let the pods' packets through: firewall-cmd --permanent --zone trusted --add-source "
+                                + situation.spec().network().pods());
+            }
             Optional<String> range = range(situation, host);
             if (range.isEmpty()) {
                 refuseRival(host, Optional.empty(), findings);
@@ -72,7 +86,8 @@ public final class BridgePart implements Part {
                 continue;
             }
             if (rangesToCome) {
-                findings.defer(host.target(), "routes to new nodes", "they have pod ranges", Disruption.NONE);
+                findings.defer(
+                        host.target(), "routes to other nodes", "they have pod ranges and addresses", Disruption.NONE);
             }
             planRoutes(situation, host, range.get(), findings);
             planBridge(host, range.get(), findings);

@@ -26,10 +26,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Gets workers into the cluster, with one short-lived token for all of them. */
+/** Gets workers into the cluster, each with a short-lived token of its own. */
 public final class JoinPart implements Part {
     private static final String BOOTSTRAP = "bootstrap";
-    private static final Milestone TOKEN = new Milestone("join token", Target.CLUSTER);
+    private static final Milestone JOINS_OVER = new Milestone("joins over", Target.CLUSTER);
     private static final Duration JOIN_DEADLINE = Duration.ofMinutes(5);
     private static final Duration PULL_DEADLINE = Duration.ofMinutes(20);
 
@@ -59,7 +59,10 @@ public final class JoinPart implements Part {
         ClusterSpec spec = situation.spec();
         boolean registered = Nodes.of(situation, host).isPresent();
         // kubeadm join refuses a host that it has touched, and a name that a Ready Node bears.
-        boolean untouched = Membership.isNewcomer(host) && !host.facts().has(Layout.CA) && !registered;
+        boolean untouched = Membership.isNewcomer(host)
+                && !host.facts().has(Layout.CA)
+                && !host.facts().has(Layout.BOOTSTRAP_CONF)
+                && !registered;
         Milestone pulled = new Milestone("images", host.target());
         if (untouched) {
             findings.change(prefetch(spec, host).provides(pulled));
@@ -68,11 +71,19 @@ public final class JoinPart implements Part {
                 .with("join_config", untouched ? KubeadmConfig.join(Scripts.identity(host)) : "")
                 .with("discovery_file", KubeadmConfig.DISCOVERY_FILE)
                 .with("ignored", KubeadmConfig.ignoredChecks(spec));
+        Host controlPlane = situation.controlPlane();
+        Script token = Script.of(JoinPart.class, "create-token")
+                .with("description", KubeadmConfig.TOKEN_DESCRIPTION)
+                .with("ttl", KubeadmConfig.TOKEN_TTL)
+                .with("endpoint", situation.facts().endpoint());
         Change.Builder change = Change.on(host.target(), "join the cluster")
                 .because(untouched ? "it is not a member" : flaw)
-                .follows(TOKEN, Stage.JOINABLE, Stage.kubelet(host), Stage.system(host), Stage.runtime(host))
+                .follows(Stage.API, Stage.JOINABLE, Stage.program(controlPlane, "kubeadm"))
+                .follows(Stage.system(controlPlane), Stage.credentials(controlPlane))
+                .follows(Stage.kubelet(host), Stage.system(host), Stage.runtime(host))
                 .follows(Stage.program(host, "kubeadm"), pulled)
-                .provides(Stage.joined(host), Stage.TOKENS_USED)
+                .provides(Stage.joined(host), JOINS_OVER)
+                .then(RunScript.on(controlPlane.name(), token).giving(BOOTSTRAP))
                 .then(RunScript.on(host.name(), script).taking(BOOTSTRAP).within(JOIN_DEADLINE));
         findings.change(
                 registered && host.facts().unit("kubelet").active()
@@ -89,7 +100,6 @@ public final class JoinPart implements Part {
         Script script = Script.of(JoinPart.class, "prefetch").with("images", images);
         return Change.on(host.target(), "fetch images ahead of the join")
                 .because("it is not a member")
-                .purpose(Change.Purpose.SUPPORT)
                 .follows(Stage.runtime(host))
                 .then(RunScript.on(host.name(), script).within(PULL_DEADLINE));
     }
@@ -112,29 +122,17 @@ public final class JoinPart implements Part {
     }
 
     private static void planTokens(Situation situation, boolean joining, Findings findings) {
-        Host controlPlane = situation.controlPlane();
-        Change.Builder cleanup = Change.on(Target.CLUSTER, "delete the join token");
+        Change.Builder change = Change.on(Target.CLUSTER, "delete the join tokens");
         if (joining) {
-            Script script = Scripts.api(JoinPart.class, "create-token", situation)
-                    .with("description", KubeadmConfig.TOKEN_DESCRIPTION)
-                    .with("ttl", KubeadmConfig.TOKEN_TTL)
-                    .with("endpoint", situation.facts().endpoint());
-            findings.change(Change.on(Target.CLUSTER, "create a short-lived join token")
-                    .because("hosts are to join")
-                    .purpose(Change.Purpose.SUPPORT)
-                    .follows(Stage.API, Stage.ADMIN_ACCESS, Stage.program(controlPlane, "kubeadm"))
-                    .follows(Stage.system(controlPlane), Stage.credentials(controlPlane))
-                    .provides(TOKEN, Stage.TOKENS_USED)
-                    .then(RunScript.on(controlPlane.name(), script).giving(BOOTSTRAP)));
-            cleanup.because("it is needed only for the joins");
+            change.because("they are needed only for the joins").cleansUpAfter(JOINS_OVER);
+        } else {
+            situation.api().stream()
+                    .flatMap(api -> api.joinTokens().stream())
+                    .forEach(secret -> change.because("the Secret " + secret + " is left over"));
+            change.follows(Stage.API);
         }
-        situation.api().stream()
-                .flatMap(api -> api.joinTokens().stream())
-                .forEach(secret -> cleanup.because("the Secret " + secret + " is left over"));
         Script delete = Scripts.api(JoinPart.class, "delete-tokens", situation)
                 .with("description", KubeadmConfig.TOKEN_DESCRIPTION);
-        findings.change(cleanup.purpose(Change.Purpose.CLEANUP)
-                .follows(Stage.TOKENS_USED)
-                .then(RunScript.on(controlPlane.name(), delete)));
+        findings.change(change.then(RunScript.on(situation.controlPlane().name(), delete)));
     }
 }

@@ -1,11 +1,13 @@
 package dev.trueup.parts.pki;
 
 import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Layout;
@@ -73,6 +75,7 @@ public final class PkiPart implements Part {
         if (hasData && !repair.lostKeys.isEmpty()) {
             change.needsConsent(Consent.NEW_KEYS)
                     .because("whatever was signed for " + String.join(", ", repair.lostKeys) + " stops being valid");
+            findings.defer(Target.CLUSTER, "the add-ons' tokens", "the keys are replaced", Disruption.RESTART);
         }
         explainRestarts(controlPlane.facts(), repair, change);
         findings.change(change.follows(Stage.program(controlPlane, "kubeadm"))

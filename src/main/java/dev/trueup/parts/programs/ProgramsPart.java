@@ -7,6 +7,8 @@ import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Situation;
+import dev.trueup.facts.ApiFacts;
+import dev.trueup.facts.Fact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.parts.InstallArtifact;
 import dev.trueup.parts.Programs;
@@ -41,7 +43,12 @@ public final class ProgramsPart implements Part {
         for (Host host : situation.hosts()) {
             for (String name : programs(host.spec())) {
                 if (!Programs.isCurrent(spec, host, name)) {
-                    findings.change(install(spec, host, name));
+                    Change.Builder change = install(spec, host, name);
+                    // A new control plane has far more to do than its workers, so it gets the uplink first.
+                    if (!host.isControlPlane() && situation.facts().api() instanceof Fact.Absent<ApiFacts>) {
+                        change.follows(Stage.credentials(situation.controlPlane()));
+                    }
+                    findings.change(change);
                 }
             }
         }

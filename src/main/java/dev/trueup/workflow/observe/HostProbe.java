@@ -5,6 +5,7 @@ import dev.trueup.engine.Part;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.parts.Scripts;
+import dev.trueup.remote.RemoteException;
 import dev.trueup.remote.Result;
 import dev.trueup.remote.Script;
 import dev.trueup.remote.Shell;
@@ -26,7 +27,15 @@ final class HostProbe {
     static HostFacts run(Shell shell, ClusterSpec spec, HostSpec host, String address, List<Part> parts) {
         Script script = script(spec, host, address, parts);
         Instant asked = Instant.now();
-        Result result = Failure.unlessSucceeded(script, shell.read(script, DEADLINE));
+        Result result = shell.read(script, DEADLINE);
+        if (result.exitCode() == Result.TIMED_OUT) {
+            throw new RemoteException(
+                    RemoteException.Kind.UNREACHABLE, "lets SSH in, but hangs when asked about its disks or services");
+        }
+        // A file or process may go away between being listed and being read.
+        if (!result.succeeded()) {
+            result = Failure.unlessSucceeded(script.withSecretOutput(), shell.read(script, DEADLINE));
+        }
         return new ProbeOutput(result.stdout()).toFacts(address, asked, Instant.now());
     }
 

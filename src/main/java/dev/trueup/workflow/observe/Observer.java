@@ -15,8 +15,6 @@ import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.NodeIdentity;
-import dev.trueup.parts.Kubeconfig;
-import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.RemoteException;
@@ -27,10 +25,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 
 /** Looks at the hosts and the API, all at once. A host that has once been unreachable is skipped for the whole run. */
 public final class Observer {
@@ -68,7 +66,7 @@ public final class Observer {
         if (seen == null) {
             return facts(hosts, unasked(controlPlane), unasked(controlPlane), Endpoint.stable(spec));
         }
-        String endpoint = endpoint(seen);
+        String endpoint = EndpointInUse.find(spec, seen, hosts.values(), answer);
         if (!endpoint.equals(Endpoint.stable(spec)) || seen.system().readOnlyUsr()) {
             NodeIdentity node = Scripts.identity(new Host(controlPlane, seen));
             rendered = ask(controlPlane, (shell, _) -> renderer.render(shell, spec, node, endpoint))
@@ -106,19 +104,6 @@ public final class Observer {
         return ApiReader.read(shell, address, watchlist.objects(), KubeadmConfig.TOKEN_DESCRIPTION);
     }
 
-    /** The stable name, unless the cluster was born, by other hands, with another endpoint. */
-    private String endpoint(HostFacts controlPlane) {
-        Set<String> names = Membership.apiServerNames(controlPlane);
-        if (names.contains(Endpoint.stableName(spec))) {
-            return Endpoint.stable(spec);
-        }
-        return Membership.kubeconfigs(controlPlane)
-                .map(Kubeconfig::endpoint)
-                .filter(endpoint -> endpoint.matches("[A-Za-z0-9.-]+:\\d+"))
-                .findFirst()
-                .orElse(Endpoint.stable(spec));
-    }
-
     /** Calls a function with the host's shell and node address; empty, and noted, if the host cannot be used. */
     private <T> Optional<T> ask(HostSpec host, BiFunction<Shell, String, T> question) {
         if (silent.containsKey(host.name())) {
@@ -131,7 +116,10 @@ public final class Observer {
         } catch (RemoteException | Failure e) {
             boolean unreachable =
                     e instanceof RemoteException remote && remote.kind() == RemoteException.Kind.UNREACHABLE;
-            silent.putIfAbsent(host.name(), new Facts.Silence(String.valueOf(e.getMessage()), unreachable));
+            // Whatever shows the reason names the host already.
+            String reason = String.valueOf(e.getMessage())
+                    .replaceFirst("^" + Pattern.quote(host.name()) + " \\((.*?)\\):", "$1:");
+            silent.putIfAbsent(host.name(), new Facts.Silence(reason, unreachable));
             return Optional.empty();
         }
     }

@@ -95,8 +95,7 @@ final class ProbeOutput {
     }
 
     private UnitFact unit(String name, String[] fields, Instant boot) {
-        return new UnitFact(
-                fields[0], fields.length > 2 ? fields[2] : "", fields[1].equals("yes"), process("unit " + name, boot));
+        return new UnitFact(fields[0], fields.length > 1 ? fields[1] : "", process("unit " + name, boot));
     }
 
     private static ProgramFact program(String[] fields) {

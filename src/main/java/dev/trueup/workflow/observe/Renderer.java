@@ -1,6 +1,5 @@
 package dev.trueup.workflow.observe;
 
-import dev.trueup.engine.Failure;
 import dev.trueup.facts.Fact;
 import dev.trueup.facts.Rendered;
 import dev.trueup.kubeadm.KubeadmConfig;
@@ -38,10 +37,14 @@ final class Renderer {
         if (result.exitCode() == NO_KUBEADM) {
             return new Fact.Unknown<>("kubeadm " + spec.kubernetes() + " is not installed");
         }
+        if (!result.succeeded() && result.exitCode() != REJECTED) {
+            return new Fact.Unknown<>("kubeadm fails to render the configuration: "
+                    + result.stderr().strip());
+        }
         Fact<Rendered> answer = new Fact.Known<>(
                 result.exitCode() == REJECTED
                         ? new Rendered(Map.of(), Optional.of(result.stderr().strip()))
-                        : new Rendered(documents(Failure.unlessSucceeded(script, result)), Optional.empty()));
+                        : new Rendered(documents(result), Optional.empty()));
         answers.put(config, answer);
         return answer;
     }

@@ -179,8 +179,9 @@ public final class HostChecks {
         for (String line : host.facts().system().interfaces()) {
             Optional<Cidr> segment = Cidr.parse(line.substring(line.indexOf(' ') + 1));
             ranges.forEach((field, range) -> {
-                // A bridge that lies inside the pod range is a pod network's, left from before.
-                boolean podBridge = line.matches("(trueup|cni|flannel|kube-)\\S* .*");
+                // A pod network's own devices, left from before, are inside the pod range by design.
+                boolean podBridge =
+                        line.matches("(trueup|cni|flannel|kube-|cilium|cali|vxlan\\.cali|tunl|weave)\\S* .*");
                 if (!podBridge && segment.filter(range::overlaps).isPresent()) {
                     fail(host, "its network on " + line + " overlaps " + field + " (" + range + ")");
                 }

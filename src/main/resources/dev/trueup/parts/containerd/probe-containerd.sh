@@ -3,6 +3,7 @@ for task in /run/containerd/io.containerd.runtime.v2.task/*/*; do
   [ ! -d "$task" ] || report containers-running yes
   break
 done
+getconf GNU_LIBC_VERSION 2>/dev/null | sed -n 's/^glibc 2\.\([0-9]*\).*/\1/p' | report_lines glibc-minor
 pid=$(systemctl show -p MainPID --value containerd)
 case $(readlink "/proc/$pid/exe") in
   /usr/local/bin/*' (deleted)' | /opt/bin/*' (deleted)')

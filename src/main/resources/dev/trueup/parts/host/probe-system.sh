@@ -1,6 +1,10 @@
 # shellcheck shell=sh disable=SC2154
-grep -qw overlay /proc/filesystems || report missing-module overlay
-[ -d /proc/sys/net/bridge ] || report missing-module br_netfilter
+missing() {
+  report missing-module "$1"
+  ! command -v modprobe >/dev/null || modprobe -nq "$1" || report unavailable-module "$1"
+}
+grep -qw overlay /proc/filesystems || missing overlay
+[ -d /proc/sys/net/bridge ] || missing br_netfilter
 for key in $sysctls; do
   knob=/proc/sys/$(echo "$key" | tr . /)
   if [ -e "$knob" ] && [ "$(cat "$knob")" != 1 ]; then

@@ -7,4 +7,4 @@ await 60 test -s "$store" || {
   exit 1
 }
 phase kubelet-finalize all
-sync /etc/kubernetes/kubelet.conf "$store"
+sync /etc/kubernetes/kubelet.conf /var/lib/kubelet/pki/*

@@ -26,14 +26,23 @@ if [ -n "$join_config" ]; then
   }
 else
   mkdir -p /etc/kubernetes/pki /etc/kubernetes/manifests
-  rm -f /etc/kubernetes/kubelet.conf "$store"
+  for file in /etc/kubernetes/kubelet.conf "$store"; do
+    [ ! -e "$file" ] || mv -f "$file" "$file.before-join"
+    rm -f "$file"
+  done
   printf '%s' "$ca" | base64 -d >/etc/kubernetes/pki/ca.crt
   write_kubeconfig /etc/kubernetes/bootstrap-kubelet.conf
   systemctl restart kubelet
   await 120 test -s "$store" || {
     echo "the kubelet got no client certificate"
     show_unit kubelet
+    # What it had may still work.
+    for file in /etc/kubernetes/kubelet.conf "$store"; do
+      [ ! -e "$file.before-join" ] || mv -f "$file.before-join" "$file"
+    done
+    systemctl restart kubelet
     exit 1
   }
+  rm -f /etc/kubernetes/kubelet.conf.before-join "$store.before-join"
 fi
-sync /etc/kubernetes/pki/ca.crt /etc/kubernetes/kubelet.conf "$store"
+sync /etc/kubernetes/pki/ca.crt /etc/kubernetes/kubelet.conf "$store" /var/lib/kubelet/pki

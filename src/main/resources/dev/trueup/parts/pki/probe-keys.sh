@@ -2,10 +2,10 @@
 if command -v openssl >/dev/null; then
   for key in /etc/kubernetes/pki/*.key /etc/kubernetes/pki/etcd/*.key; do
     [ -f "$key" ] || continue
-    printf '%s ' "$key"
-    openssl pkey -in "$key" -passin pass: -pubout 2>/dev/null || echo -----END
+    echo "key: $key"
+    openssl pkey -in "$key" -passin pass: -pubout 2>/dev/null || true
   done | awk '
-    /^\// { path = $1; body = "" }
-    /-----END/ { printf "reading\tpublic-key %s\t%s\n", path, body }
-    !/-----/ { body = body $0 }'
+    $1 == "key:" { path = $2; body = ""; next }
+    /^-----END/ { printf "reading\tpublic-key %s\t%s\n", path, body }
+    !/^-----/ { body = body $0 }'
 fi

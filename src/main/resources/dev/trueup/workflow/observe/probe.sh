@@ -76,8 +76,8 @@ done | cat
 if [ -d /run/systemd/system ]; then
   # Unit names are plain words.
   # shellcheck disable=SC2086
-  systemctl show -p Id,ActiveState,UnitFileState,NeedDaemonReload,MainPID -- $units | awk -F = '
-    function flush() { print seen["Id"], seen["MainPID"], seen["ActiveState"], seen["NeedDaemonReload"], seen["UnitFileState"] }
+  systemctl show -p Id,ActiveState,UnitFileState,MainPID -- $units | awk -F = '
+    function flush() { print seen["Id"], seen["MainPID"], seen["ActiveState"], seen["UnitFileState"] }
     NF == 0 { flush(); next }
     { seen[$1] = $2 }
     END { flush() }' | while read -r unit pid state; do

@@ -40,7 +40,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 public final class TestLab implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("it-(\\d+)-\\d+");
     private static final AtomicInteger COUNT = new AtomicInteger();
-    private static final Path JAR = Path.of("target/trueup.jar").toAbsolutePath();
+    private static final Path LAUNCHER = Path.of("trueup").toAbsolutePath();
 
     private final Lab lab;
 
@@ -86,10 +86,9 @@ public final class TestLab implements AutoCloseable {
         return "it-" + ProcessHandle.current().pid() + "-" + COUNT.incrementAndGet();
     }
 
-    /** The words that start the built trueup. */
+    /** The words that start trueup as a user does. */
     public static List<String> trueupCommand() {
-        assertThat(JAR).as("the jar that 'mvn package' builds").exists();
-        return List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-jar", JAR.toString());
+        return List.of("env", "JAVA_HOME=" + System.getProperty("java.home"), LAUNCHER.toString());
     }
 
     public Lab lab() {

@@ -1,0 +1,63 @@
+package dev.trueup.parts.kubelet;
+
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.NodeFact;
+import dev.trueup.facts.ProgramFact;
+import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Membership;
+import dev.trueup.parts.Nodes;
+import dev.trueup.parts.Programs;
+import dev.trueup.parts.Services;
+import dev.trueup.release.KubernetesVersion;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+
+/** Refuses the changes that restarting a member's kubelet would not carry out. */
+final class KubeletLimits {
+    /** Settings that running pods depend on, with the kubelet's defaults. */
+    private static final Map<String, String> NEED_A_DRAIN = new TreeMap<>(
+            Map.of("cgroupDriver", "cgroupfs", "cpuManagerPolicy", "none", "memoryManagerPolicy", "None"));
+
+    private KubeletLimits() {}
+
+    static void refuseChanges(Situation situation, Host host, JsonNode wanted, Findings findings) {
+        if (Membership.hasSeenApi(host)) {
+            refuseVersion(situation, host, findings);
+            refuseUndrained(host, wanted, findings);
+        }
+    }
+
+    private static void refuseVersion(Situation situation, Host host, Findings findings) {
+        Nodes.of(situation, host)
+                .map(NodeFact::kubeletVersion)
+                .or(() -> host.facts().program(KubeletPart.UNIT).flatMap(ProgramFact::version))
+                .flatMap(KubernetesVersion::parse)
+                .filter(version -> !version.equals(situation.spec().kubernetes()))
+                .ifPresent(version -> findings.refuse(
+                        host.target(), Programs.versionRefusal(situation.spec(), "its kubelet", version.toString())));
+    }
+
+    private static void refuseUndrained(Host host, JsonNode wanted, Findings findings) {
+        HostFacts facts = host.facts();
+        JsonNode present = Yaml.read(facts.text(KubeletPart.CONFIG).orElse(""));
+        boolean inForce = present.has("kind")
+                && facts.lines("healthy").contains(KubeletPart.UNIT)
+                && Services.staleness(facts, KubeletPart.UNIT, List.of(KubeletPart.CONFIG))
+                        .isEmpty();
+        NEED_A_DRAIN.forEach((key, fallback) -> {
+            String now = present.path(key).asString(fallback);
+            if (inForce && !now.equals(wanted.path(key).asString(fallback))) {
+                findings.refuse(
+                        host.target(),
+                        "its kubelet runs with " + key + ": " + now
+                                + ", and changing that needs a drain; drain the node,"
+                                + " stop its kubelet, remove /var/lib/kubelet/*_manager_state, and apply again");
+            }
+        });
+    }
+}
