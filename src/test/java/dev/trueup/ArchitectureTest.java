@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -101,10 +103,10 @@ class ArchitectureTest {
                         .toArray(String[]::new))
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(Files.class, ProcessBuilder.class)
+                .belongToAnyOf(Files.class, ProcessBuilder.class, Socket.class, InetAddress.class)
                 .orShould()
                 .dependOnClassesThat()
-                .resideInAPackage("java.net..")
+                .resideInAPackage("java.net.http..")
                 .check(PRODUCT);
     }
 

@@ -77,7 +77,7 @@ public final class ArtifactCache implements ArtifactStore {
                         .formatted(
                                 artifact.name(), artifact.version(), artifact.arch(), Causes.describe(e.getCause())));
             }
-            throw e;
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 

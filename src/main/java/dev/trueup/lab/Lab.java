@@ -104,7 +104,8 @@ public final class Lab {
         for (LabHost host : hosts()) {
             Optional<Path> kubeconfig = host.file("etc/kubernetes/admin.conf");
             if (kubeconfig.isPresent()) {
-                List<String> words = new ArrayList<>(networkPrefix());
+                // In the host's own network, which also reaches one behind a bastion.
+                List<String> words = new ArrayList<>(host.networkPrefix());
                 words.add(binary(kubernetes(), "kubectl").toString());
                 words.addAll(
                         List.of("--kubeconfig=" + kubeconfig.get(), "--server=https://" + host.address() + ":6443"));

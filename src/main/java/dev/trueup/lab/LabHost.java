@@ -121,6 +121,11 @@ public final class LabHost {
         return pid().map(pid -> Path.of("/proc", pid, "root", relativePath)).filter(Files::exists);
     }
 
+    /** The words that run a program of the machine in the running host's network. */
+    List<String> networkPrefix() {
+        return List.of(Machine.locate("nsenter"), "--net=" + process().resolve("ns/net"), "--");
+    }
+
     private boolean takesLogins(Path process) {
         String sockets = LabFiles.read(process.resolve("net/tcp")).orElseThrow(this::stopped);
         return SSH_LISTENER.matcher(sockets).find() && !Files.exists(process.resolve("root/run/nologin"));

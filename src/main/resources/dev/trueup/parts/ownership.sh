@@ -34,7 +34,13 @@ release() {
 put() {
   mkdir -p "${1%/*}"
   claim "$1"
-  printf '%s' "$2" >"${1%/*}/.trueup-new-${1##*/}.tmp"
-  sync "${1%/*}/.trueup-new-${1##*/}.tmp"
-  mv -f "${1%/*}/.trueup-new-${1##*/}.tmp" "$1"
+  put_new=${1%/*}/.trueup-new-${1##*/}.tmp
+  rm -f "$put_new"
+  (
+    # containerd's settings may hold a registry's password.
+    [ "$1" != /etc/containerd/config.toml ] || umask 077
+    printf '%s' "$2" >"$put_new"
+  )
+  sync "$put_new"
+  mv -f "$put_new" "$1"
 }

@@ -230,6 +230,7 @@ class LifecycleIT {
         w2.run("""
                 iptables -N OWN && iptables -A OWN -p tcp --dport 22 -j ACCEPT
                 iptables -A INPUT -m comment --comment 'own rule, not -j KUBE' -j OWN
+                iptables -A INPUT -m conntrack --ctstate ESTABLISHED -j ACCEPT
                 iptables -A INPUT -s 10.77.0.0/24 -j ACCEPT && iptables -A INPUT -i lo -j ACCEPT && iptables -P INPUT DROP
                 ctr -n other images pull --plain-http %1$s >/dev/null
                 ctr -n other run -d --null-io %1$s neighbour sleep 1000d

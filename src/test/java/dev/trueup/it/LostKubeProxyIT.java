@@ -22,7 +22,7 @@ class LostKubeProxyIT {
         Cluster cluster = new Cluster(LAB);
         PlainKubeadm kubeadm = new PlainKubeadm(LAB);
         kubeadm.prepare(List.of(LAB.host("cp1")));
-        kubeadm.init("addon", "bootstrap-token");
+        kubeadm.init("addon", "bootstrap-token", "show-join-command");
         String overrides =
                 "{\"spec\": {\"nodeName\": \"cp1\", \"hostNetwork\": true, \"tolerations\": [{\"operator\": \"Exists\"}]}}";
         Await.until(

@@ -178,8 +178,8 @@ class RepairIT {
                         .contains("network.plugin cannot change", "would leave its rules", "needs a drain")
                         .contains("is registered as the Node w1", "containerd's root"));
         CLUSTER.withFile(
-                file -> file.withObject("/kubelet/config").put("maxPods", "many"),
-                () -> assertThat(CLUSTER.refusal()).contains("kubeadm rejects the configuration", "maxPods"));
+                file -> file.withObject("/kubelet/config/logging").put("loudness", 11),
+                () -> assertThat(CLUSTER.refusal()).contains("kubeadm rejects the configuration", "loudness"));
 
         cp1.run("mv /etc/kubernetes/pki/ca.key /root/ca.key");
         assertThat(CLUSTER.refusal()).contains("a new CA would lock every node out");

@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The lab commands, as a user runs them from the machine's own network. */
+@Tag("long")
 class LabCommandIT {
     /** Apart from the user's own lab, and fixed, so that a killed run is cleared. */
     private static final Path DIRECTORY = Path.of("/var/tmp/trueup-lab-command-it");
@@ -29,13 +31,18 @@ class LabCommandIT {
     @Test
     void aKilledUpIsFinishedByTheNextAndDownRemovesItsFile() throws InterruptedException {
         String file = work.resolve("cluster.yaml").toString();
-        try (Background first = Background.start(trueup("lab", "up", "--hosts-only", "-f", file))) {
+        try (Background first = Background.start(trueup("lab", "up", "-f", file))) {
             assertThat(first.awaitLine(line -> line.contains("preparing the busybox image")))
                     .isPresent();
             first.kill();
         }
 
-        trueup("lab", "up", "--hosts-only", "-f", file).run().orFail("start the lab");
+        Output up = trueup("lab", "up", "-f", file).run();
+
+        assertThat(up.orFail("start the lab")).contains("hello from w1", "lab down");
+        assertThat(trueup("plan", "--detailed-exitcode", "-f", file).run().orFail("plan"))
+                .contains("No changes");
+        assertThat(trueup("lab", "kubectl", "get", "nodes").run().stdout()).containsPattern("w2 +Ready");
 
         assertThat(trueup("validate", "-f", file).run().stdout()).contains("3 hosts");
         assertThat(trueup("lab", "ssh", "w1", "uname", "-n").run().stdout()).isEqualTo("w1\n");

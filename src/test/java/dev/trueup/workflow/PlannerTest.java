@@ -15,6 +15,7 @@ import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.remote.Masker;
 import dev.trueup.spec.ClusterSpec;
 import java.util.Map;
 import java.util.Set;
@@ -176,6 +177,18 @@ class PlannerTest {
                 .contains("version = 2", "sandbox_image", "restrict_oom");
         assertThat(problems(plan("containerd: {version: 1.7.0, config: 'version = 3'}")))
                 .contains("written for containerd 2");
+    }
+
+    @Test
+    void aRegistryPasswordIsMaskedInTheDiffAndInWhatIsLogged() {
+        w1.file("/etc/containerd/config.toml", "version = 3\n");
+        Plan plan = plan(
+                "containerd: {config: \"[plugins.'io.containerd.cri.v1.images'.registry.configs.'r.test'.auth]\\npassword = 'hunter two'\"}");
+        String text =
+                on(plan, "w1", "start containerd").findFirst().orElseThrow().diff()
+                        + variables(plan, "w1", "start containerd");
+        assertThat(text).contains("hunter two");
+        assertThat(new Masker().maskPatterns(text)).doesNotContain("hunter");
     }
 
     @Test
