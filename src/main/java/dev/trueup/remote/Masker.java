@@ -3,6 +3,7 @@ package dev.trueup.remote;
 import dev.trueup.spec.Secret;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -16,21 +17,42 @@ public final class Masker {
             "(?i:password|passwd|passphrase|token|secret|auth|authorization|key-data|certificate-?key|secret_?access_?key)";
     private static final String SEPARATOR = "\\\\?[\"']?[ \\t]*+[:=][ \\t]*+";
 
-    /** The first group of each is the secret. */
-    private static final List<Pattern> PATTERNS = Stream.of(
-                    "(?<![a-z0-9.-])[a-z0-9]{6}\\.([a-z0-9]{16})(?![a-z0-9-]|\\.[a-z0-9])",
-                    "(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\\z)",
-                    // The first lines of the usual private keys, in base64.
-                    "(LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|FQyBQUklWQVRF|QUklWQVRFIEtFWS)[A-Za-z0-9+/=]++)",
-                    "://([^\\s/\"]+)@",
-                    "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)",
+    private static final List<String> NAME_STARTS =
+            List.of("pass", "token", "secret", "auth", "key-data", "certificate");
+
+    /**
+     * A form of secret, which is its pattern's first group. Trying every pattern at every place of a long log costs more
+     * than all the rest of a plan, so each is tried only where one of its hints stands.
+     *
+     * @param lead how far before the hint a match begins
+     */
+    private record Form(List<String> hints, int lead, List<Pattern> patterns) {
+        Form(List<String> hints, int lead, String... patterns) {
+            this(hints, lead, Stream.of(patterns).map(Pattern::compile).toList());
+        }
+    }
+
+    private static final List<Form> FORMS = List.of(
+            new Form(List.of("."), 6, "(?<![a-z0-9.-])[a-z0-9]{6}\\.([a-z0-9]{16})(?![a-z0-9-]|\\.[a-z0-9])"),
+            new Form(
+                    List.of("-----begin"),
+                    0,
+                    "(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\\z)"),
+            // The first lines of the usual private keys, in base64.
+            new Form(
+                    List.of("ls0tls1c"),
+                    0,
+                    "(LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|FQyBQUklWQVRF|QUklWQVRFIEtFWS)[A-Za-z0-9+/=]++)"),
+            new Form(List.of("://"), 0, "://([^\\s/\"]+)@"),
+            new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
+            new Form(
+                    NAME_STARTS,
+                    0,
                     SECRET_NAME + SEPARATOR + "\\[?\"((?:[^\"\\\\\\n]++|\\\\.)*+)",
                     SECRET_NAME + SEPARATOR + "\\\\\"(.*?)\\\\\"",
                     SECRET_NAME + SEPARATOR + "\\[?'((?:[^'\\n]++|'')*+)",
                     SECRET_NAME + "=(?!true\\b|false\\b)([^\\s\"'\\\\]\\S*+)",
-                    SECRET_NAME + "(?::|[ \\t]++=)[ \\t]++(?!true\\b|false\\b|null\\b)([^\\s\"'{\\[][^\\r\\n]*+)")
-            .map(Pattern::compile)
-            .toList();
+                    SECRET_NAME + "(?::|[ \\t]++=)[ \\t]++(?!true\\b|false\\b|null\\b)([^\\s\"'{\\[][^\\r\\n]*+)"));
 
     private final Set<String> known = ConcurrentHashMap.newKeySet();
 
@@ -62,10 +84,20 @@ public final class Masker {
     /** Everything is found before anything is replaced, so that secrets which overlap leave nothing behind. */
     private static BitSet matches(String text) {
         BitSet hidden = new BitSet();
-        for (Pattern pattern : PATTERNS) {
-            Matcher match = pattern.matcher(text);
-            while (match.find()) {
-                hidden.set(match.start(1), match.end(1));
+        // Unlike every other letter, the dotted capital I would become two, and shift the places.
+        String lower = text.replace('\u0130', 'i').toLowerCase(Locale.ROOT);
+        for (Form form : FORMS) {
+            List<Matcher> matchers = form.patterns().stream()
+                    .map(pattern -> pattern.matcher(text).useTransparentBounds(true))
+                    .toList();
+            for (String hint : form.hints()) {
+                for (int at = lower.indexOf(hint, form.lead()); at >= 0; at = lower.indexOf(hint, at + 1)) {
+                    for (Matcher match : matchers) {
+                        if (match.region(at - form.lead(), text.length()).lookingAt()) {
+                            hidden.set(match.start(1), match.end(1));
+                        }
+                    }
+                }
             }
         }
         return hidden;
