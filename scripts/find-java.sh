@@ -35,6 +35,7 @@ find_java() {
         /Library/Java/JavaVirtualMachines/*/Contents/Home "${HOME:-}"/Library/Java/JavaVirtualMachines/*/Contents/Home \
         /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
         /usr/local/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+        "${XDG_CACHE_HOME:-${HOME:-}/.cache}/trueup/jdk/lib/jvm" \
         "${CONDA_PREFIX:-/nonexistent}/lib/jvm" "${HOME:-}"/.sdkman/candidates/java/* && return 0
     # A version manager's shim tells its home only when it runs.
     pick_java_home "$java_wanted" "$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p')" &&

@@ -59,7 +59,7 @@ final class LabUpCommand implements Callable<Integer> {
         PrintWriter out = command.commandLine().getOut();
         String fileOption = file.equals(Path.of("cluster.yaml")) ? "" : " -f " + file;
         if (hostsOnly) {
-            out.println("The hosts are ready. Next: trueup apply" + fileOption);
+            out.println("The hosts are ready. Next: sudo ./trueup apply" + fileOption);
             return ExitCode.OK;
         }
         int applied = apply(lab, file);
@@ -74,10 +74,10 @@ final class LabUpCommand implements Callable<Integer> {
         out.print("""
 
                 Break the cluster, and let trueup repair it:
-                  trueup lab kubectl -n kube-system delete daemonset kube-proxy
-                  trueup plan%1$s
-                  trueup apply%1$s
-                Look around with 'trueup lab ssh cp1'. 'trueup lab down' removes everything.
+                  sudo ./trueup lab kubectl -n kube-system delete daemonset kube-proxy
+                  sudo ./trueup plan%1$s
+                  sudo ./trueup apply%1$s
+                Look around with 'sudo ./trueup lab ssh cp1'. 'sudo ./trueup lab down' removes everything.
                 """.formatted(fileOption));
         return ExitCode.OK;
     }

@@ -94,6 +94,7 @@ public record Scope(Set<Target> limit) {
                 continue;
             }
             change.follows().stream()
+                    .filter(milestone -> !milestone.precaution())
                     .map(withheld::get)
                     .filter(Objects::nonNull)
                     .findFirst()

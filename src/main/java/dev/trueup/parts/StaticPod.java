@@ -41,6 +41,7 @@ public record StaticPod(String name, String phase, String healthUrl) {
             new StaticPod("kube-scheduler", "control-plane scheduler", "https://127.0.0.1:10259/healthz");
     public static final List<StaticPod> ALL = List.of(ETCD, API_SERVER, CONTROLLER_MANAGER, SCHEDULER);
 
+    private static final Duration PULL_AND_LOAD = Duration.ofMinutes(20);
     private static final Duration STARTUP = Duration.ofMinutes(4);
 
     public void watch(Watchlist watchlist) {
@@ -121,7 +122,7 @@ public record StaticPod(String name, String phase, String healthUrl) {
         change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
                 .follows(Stage.runtime(host), Stage.kubelet(host))
                 .provides(provides)
-                .then(RunScript.on(host.name(), script))
+                .then(RunScript.on(host.name(), script).within(PULL_AND_LOAD))
                 .then(new Await(host.name(), check, STARTUP));
         if (!findings.change(change) && !isHealthy(host.facts())) {
             Script evidence =

@@ -9,27 +9,25 @@ if systemctl --quiet is-active kubelet; then
   exit 1
 fi
 
-pod_containers() {
-  ctr -n k8s.io containers ls -q 'labels."io.cri-containerd.kind"'
-}
+# Before the pods are ended, so that a busy volume stops the reset while they still run. They keep their own view.
+unmount_below /var/lib/kubelet
+
 if [ -d /var/lib/kubelet/pods ] && command -v ctr >/dev/null; then
   systemctl start containerd
-  # kubeadm removes the pods properly, through the runtime. It also deletes folders, so it is shown empty ones.
-  # The inner shell expands its own arguments.
+  # kubeadm removes the pods through the runtime, which undoes their networks. It also deletes folders, so it is shown
+  # empty ones. The inner shell expands its own arguments.
   # shellcheck disable=SC2016
   timeout 240 unshare --mount --propagation private sh -ec '
     for folder in /var/lib/kubelet /etc/kubernetes /var/lib/etcd; do
-      [ ! -d "$folder" ] || { umount -Rl "$folder" 2>/dev/null || true; mount -t tmpfs empty "$folder"; }
+      [ ! -d "$folder" ] || mount -t tmpfs empty "$folder"
     done
-    for point in $(awk "\$5 ~ /^\/var\/lib\/kubelet\// { print \$5 }" /proc/self/mountinfo); do [ ! -e "$point" ] || exit 1; done
-    exec kubeadm reset phase cleanup-node --cri-socket "$0"' "$cri_socket" >/dev/null 2>&1 || true
-  for container in $(pod_containers); do
-    ctr -n k8s.io tasks rm -f "$container" >/dev/null 2>&1 || true
+    exec kubeadm reset phase cleanup-node --cri-socket "$0"' "$cri_socket" || echo "kubeadm did not remove the pods"
+  for container in $(ctr -n k8s.io containers ls -q 'labels."io.cri-containerd.kind"'); do
+    ctr -n k8s.io tasks kill -s KILL "$container" 2>/dev/null || true
+    timeout 20 ctr -n k8s.io tasks rm -f "$container" 2>/dev/null || true
     ctr -n k8s.io containers rm "$container"
   done
 fi
-
-unmount_below /var/lib/kubelet
 reset_network
 
 others=

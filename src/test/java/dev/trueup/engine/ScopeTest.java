@@ -43,6 +43,15 @@ class ScopeTest {
     }
 
     @Test
+    void aPrecautionThatIsLeftOutDoesNot() {
+        Milestone revived = new Milestone("revived", Target.CLUSTER, true);
+        Plan plan = plan(
+                change("w1", "start").provides(revived),
+                change("cp1", "restart").follows(revived));
+        assertThat(limit("cp1").narrow(plan).problems()).isEmpty();
+    }
+
+    @Test
     void anUnknownHostIsAnError() {
         assertThatThrownBy(() -> limit("w9")).hasMessageContaining("the file's hosts are cp1, w1");
     }

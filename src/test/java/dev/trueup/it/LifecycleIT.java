@@ -248,6 +248,7 @@ class LifecycleIT {
             assertThat(host.run("""
                     iptables-save | grep -e KUBE- -e TRUEUP- || true
                     ip route | grep 10.244 || true
+                    ip netns list
                     grep trueup /etc/hosts || true
                     ps -o comm= -C kubelet,etcd,kube-apiserver,kube-proxy,pause,coredns || true
                     ls -d /etc/kubernetes /var/lib/kubelet /var/lib/etcd /etc/trueup /usr/local/bin/kube* 2>/dev/null || true

@@ -242,6 +242,19 @@ class RepairIT {
                 Cluster.PATIENCE,
                 () -> cp1.exec("curl -skf https://127.0.0.1:6443/readyz").succeeded());
         assertThat(CLUSTER.refusal()).contains("needs --allow data-loss");
+        repair("--allow", "data-loss");
+    }
+
+    @Test
+    @Order(4)
+    void theHostsOwnKubeletFlagsAreKeptUnlessTheyOverrideOurs() {
+        w2.run("echo KUBELET_EXTRA_ARGS=--v=1 >/etc/default/kubelet");
+        assertThat(repair()).containsExactly("w2: reconfigure the kubelet");
+        assertThat(w2.run("ps -o args= -C kubelet")).contains("--v=1");
+        w2.run(
+                "echo KUBELET_EXTRA_ARGS=--config=/var/lib/kubelet/./config.yaml >/etc/default/kubelet; systemctl restart kubelet");
+        assertThat(CLUSTER.refusal()).contains("its kubelet runs without --config=");
+        w2.run("rm /etc/default/kubelet; systemctl restart kubelet");
     }
 
     private static String kubeletConfig(String node) {

@@ -25,6 +25,7 @@ class SystemsIT {
         cp1.run("""
                 rm /etc/os-release /usr/bin/apt-get
                 printf 'ID=flatcar\\nPRETTY_NAME="A stand-in for Flatcar"\\n' >/etc/os-release
+                mkdir -p /usr/lib/modules
                 mount --bind /usr /usr && mount -o remount,bind,ro /usr
                 """);
         // The lab has no route to Debian, so the host gets a repository of one package.

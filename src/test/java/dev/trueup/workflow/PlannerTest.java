@@ -118,6 +118,16 @@ class PlannerTest {
     }
 
     @Test
+    void aMissingModuleIsLoadedUnlessTheKernelLacksIt() {
+        w1.reading("missing-module", "br_netfilter");
+        assertThat(on(plan(""), "w1", "prepare").flatMap(change -> change.reasons().stream()))
+                .contains("the module br_netfilter is not loaded");
+        assertThat(problems(plan(""))).isEmpty();
+        w1.reading("unavailable-module", "br_netfilter");
+        assertThat(problems(plan(""))).contains("its kernel has no module br_netfilter");
+    }
+
+    @Test
     void cgroupV1NeedsBothWaiversFrom135() {
         w1.system("debian", "amd64", 1, false);
         String waiver = "kubernetes: 1.35.0\nkubelet: {config: {failCgroupV1: false}}\n";

@@ -13,6 +13,7 @@ import dev.trueup.facts.ProgramFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.parts.ManagedFiles;
+import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Services;
 import dev.trueup.parts.Stage;
@@ -158,7 +159,9 @@ public final class ContainerdPart implements Part {
         HostFacts facts = host.facts();
         boolean loaded =
                 Services.staleness(facts, UNIT, List.of(ContainerdConfig.FILE)).isEmpty();
-        if (!loaded || facts.reading("containers-running").isEmpty()) {
+        // A member was configured by a file; if that is gone, it says nothing about what runs.
+        boolean deleted = !facts.has(ContainerdConfig.FILE) && Membership.hasSeenApi(host);
+        if (!loaded || deleted || facts.reading("containers-running").isEmpty()) {
             return;
         }
         Map<String, String> next = ContainerdConfig.storage(wanted);

@@ -52,11 +52,13 @@ final class KubeletLimits {
         NEED_A_DRAIN.forEach((key, fallback) -> {
             String now = present.path(key).asString(fallback);
             if (inForce && !now.equals(wanted.path(key).asString(fallback))) {
-                findings.refuse(
+                // A check, not a refusal, so that --limit can take the nodes through one by one.
+                findings.failCheck(
                         host.target(),
                         "its kubelet runs with " + key + ": " + now
                                 + ", and changing that needs a drain; drain the node,"
-                                + " stop its kubelet, remove /var/lib/kubelet/*_manager_state, and apply again");
+                                + " stop its kubelet, remove /var/lib/kubelet/*_manager_state, and apply with --limit "
+                                + host.name());
             }
         });
     }

@@ -44,12 +44,15 @@ public final class KubeletPart implements Part {
     private static final String INSTANCE = "/var/lib/kubelet/instance-config.yaml";
     private static final List<String> SERVING_PAIR =
             List.of("/var/lib/kubelet/pki/kubelet.crt", "/var/lib/kubelet/pki/kubelet.key");
+    private static final List<String> INPUTS =
+            List.of(UNIT_FILE, DROP_IN, CONFIG, FLAGS, "/etc/default/kubelet", "/etc/sysconfig/kubelet");
     private static final Duration STARTUP = Duration.ofSeconds(60);
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.read(UNIT_FILE, DROP_IN, CONFIG, FLAGS, INSTANCE).unit(UNIT).unit("systemd-resolved");
         SERVING_PAIR.forEach(watchlist::stat);
+        INPUTS.forEach(watchlist::stat);
     }
 
     @Override
@@ -76,9 +79,9 @@ public final class KubeletPart implements Part {
         ManagedFiles files = files(situation, host);
         Change.Builder change = files.explain(Change.on(host.target(), title(runs, active)));
         if (runs) {
-            change.because(Services.staleness(facts, UNIT, List.of(UNIT_FILE, DROP_IN, CONFIG, FLAGS)));
+            change.because(Services.staleness(facts, UNIT, INPUTS));
             if (!change.hasReasons()) {
-                explainArguments(host, change);
+                refuseOverrides(host, findings);
             }
             if (active && !Programs.isCurrent(spec, host, UNIT)) {
                 change.because("its program is replaced");
@@ -107,22 +110,25 @@ public final class KubeletPart implements Part {
         }
     }
 
-    /** Somebody else's drop-in may override ours. */
-    private static void explainArguments(Host host, Change.Builder change) {
+    /** With our files right and loaded, only somebody else's can be the cause, and no restart would help. */
+    private static void refuseOverrides(Host host, Findings findings) {
         Map<String, String> wanted = KubeletSettings.ownFlags(Scripts.identity(host));
         wanted.put("config", CONFIG);
         host.facts()
                 .unit(UNIT)
                 .process()
                 // Between systemd's fork and the exec, the process is not the kubelet yet.
-                .filter(process -> process.arguments().getFirst().endsWith(UNIT))
+                .filter(process -> process.executable().endsWith("/" + UNIT))
                 .ifPresent(process -> wanted.forEach((flag, value) -> {
                     String prefix = "--" + flag + "=";
                     Optional<String> last = process.arguments().reversed().stream()
                             .filter(argument -> argument.startsWith(prefix))
                             .findFirst();
                     if (!last.equals(Optional.of(prefix + value))) {
-                        change.because("it runs without " + prefix + value + "; see systemctl cat kubelet");
+                        findings.refuse(
+                                host.target(),
+                                "its kubelet runs without " + prefix + value
+                                        + "; remove what overrides it from KUBELET_EXTRA_ARGS or a drop-in, and restart it");
                     }
                 }));
     }

@@ -12,6 +12,7 @@ import dev.trueup.parts.Membership;
 import dev.trueup.spec.ClusterSpec;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the endpoint of a cluster: the stable name, unless the cluster was born, by other hands, with another. */
@@ -20,7 +21,8 @@ final class EndpointInUse {
 
     /** Asks every place that knows it, the most trustworthy first, since any one of them may be what was damaged. */
     static String find(ClusterSpec spec, HostFacts controlPlane, Collection<HostFacts> hosts, Fact<ApiFacts> api) {
-        if (Membership.apiServerNames(controlPlane).contains(Endpoint.stableName(spec))) {
+        Set<String> served = Membership.apiServerNames(controlPlane);
+        if (served.contains(Endpoint.stableName(spec))) {
             return Endpoint.stable(spec);
         }
         Stream<String> stored = api.known().stream()
@@ -38,6 +40,8 @@ final class EndpointInUse {
                 .sorted(Comparator.comparing(own::equals));
         return Stream.concat(stored, configured)
                 .filter(endpoint -> endpoint.matches("[A-Za-z0-9.-]+:\\d+"))
+                .filter(endpoint -> !endpoint.matches("(localhost|127\\..*):\\d+"))
+                .filter(endpoint -> served.isEmpty() || served.contains(Endpoint.host(endpoint)))
                 .findFirst()
                 .orElse(Endpoint.stable(spec));
     }
