@@ -92,6 +92,7 @@ public record Addon(String phase, String app, List<ObjectRef> objects) {
             JsonNode rendered, JsonNode live, BiConsumer<ObjectNode, JsonNode> manage) {
         ObjectNode wanted = (ObjectNode) rendered.deepCopy();
         wanted.withObject("/metadata").remove(List.of("creationTimestamp", "resourceVersion"));
+        wanted.remove("status");
         manage.accept(wanted, live);
         ObjectNode present = (ObjectNode) ConfigTrees.project(live, wanted);
         // An added selector is the usual way to switch an add-on off by hand, so it counts although it only adds.

@@ -6,6 +6,7 @@ import dev.trueup.kube.Kubectl;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.NodeIdentity;
 import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
 import java.util.List;
 
 /** The shell functions that parts' scripts share. */
@@ -27,11 +28,13 @@ public final class Scripts {
 
     /** An API script that can also call {@code phase}, which is kubeadm init phase with the wanted configuration. */
     public static Script phases(Class<?> owner, String name, Situation situation) {
-        return withPhases(api(owner, name, situation), initConfig(situation));
+        return withPhases(api(owner, name, situation), situation.spec(), initConfig(situation));
     }
 
-    public static Script withPhases(Script script, String kubeadmConfig) {
-        return script.using(Script.of(Scripts.class, "kubeadm").with("kubeadm_config", kubeadmConfig));
+    public static Script withPhases(Script script, ClusterSpec spec, String kubeadmConfig) {
+        return script.using(Script.of(Scripts.class, "kubeadm")
+                .with("kubeadm_config", kubeadmConfig)
+                .with("prints_addons", Boolean.toString(spec.release().printsAddons())));
     }
 
     /** Gives a script {@code claim}, which must be called before a file is put on a host. */

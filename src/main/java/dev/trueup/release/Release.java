@@ -37,6 +37,11 @@ public record Release(int minor, String etcdTag, String coreDnsTag, String pause
         return minor < 32;
     }
 
+    /** Before 1.32 kubeadm refuses --print-manifest together with --config. */
+    public boolean printsAddons() {
+        return minor >= 32;
+    }
+
     /** From 1.34 the CRI socket is in instance-config.yaml instead of a kubelet flag and a Node annotation. */
     public boolean hasInstanceConfig() {
         return minor >= 34;

@@ -7,3 +7,14 @@ printf '%s' "$kubeadm_config" >"$kubeadm_work/config.yaml"
 phase() {
   kubeadm init phase "$@" --config "$kubeadm_work/config.yaml"
 }
+
+# print_addon NAME: its objects as YAML. Where kubeadm cannot print them, they are the indented lines of a dry run.
+print_addon() {
+  if [ "$prints_addons" = true ]; then
+    phase addon "$1" --print-manifest
+  else
+    export KUBEADM_INIT_DRYRUN_DIR="$kubeadm_work"
+    dry_run=$(phase addon "$1" --dry-run)
+    printf '%s\n' "$dry_run" | awk '/^\[dryrun\] Attached object/ { print "---" } sub(/^\t/, "")'
+  fi
+}

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # Creates the add-on's objects of the kinds in $create and replaces those in $replace, as kubeadm renders them.
-phase addon "$addon" --print-manifest >"$kubeadm_work/addon.yaml"
+print_addon "$addon" >"$kubeadm_work/addon.yaml"
 
 of_kind() {
   awk -v wanted="kind: $1" '

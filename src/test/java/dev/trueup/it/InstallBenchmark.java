@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Times an install by trueup and by plain kubeadm, in turns on the same hosts. It reports, and judges no time. */
 class InstallBenchmark {
-    private static final int PAIRS = Integer.getInteger("pairs", 5);
+    private static final int PAIRS = Integer.getInteger("pairs", 3);
 
     @AutoClose
     private static final TestLab LAB = TestLab.threeHosts();

@@ -30,7 +30,7 @@ final class Renderer {
         if (kept != null) {
             return kept;
         }
-        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), config)
+        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, config)
                 .with("version", spec.kubernetes().tag())
                 .with("proxy", Boolean.toString(spec.kubeProxy().enabled()));
         Result result = shell.read(script, DEADLINE);

@@ -10,10 +10,10 @@ phase control-plane all --dry-run >/dev/null &
 control_plane=$!
 phase etcd local --dry-run >/dev/null &
 etcd=$!
-phase addon coredns --print-manifest >"$kubeadm_work/coredns.yaml" &
+print_addon coredns >"$kubeadm_work/coredns.yaml" &
 dns=$!
 if [ "$proxy" = true ]; then
-  phase addon kube-proxy --print-manifest >"$kubeadm_work/kube-proxy.yaml"
+  print_addon kube-proxy >"$kubeadm_work/kube-proxy.yaml"
 fi
 wait "$control_plane"
 wait "$etcd"
