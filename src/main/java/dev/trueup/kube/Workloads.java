@@ -3,6 +3,7 @@ package dev.trueup.kube;
 import dev.trueup.facts.NodeFact;
 import dev.trueup.facts.PodFact;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -13,23 +14,38 @@ final class Workloads {
     private Workloads() {}
 
     static NodeFact node(JsonNode node) {
-        JsonNode ready = ofType(node.at("/status/conditions"), "Ready");
         return new NodeFact(
                 text(node, "/metadata/name"),
                 text(node, "/status/nodeInfo/machineID"),
                 text(node, "/status/nodeInfo/kubeletVersion"),
-                ofType(node.at("/status/addresses"), "InternalIP")
-                        .path("address")
-                        .stringValueOpt(),
-                node.at("/spec/podCIDR").stringValueOpt(),
-                text(ready, "/status").equals("True"),
-                text(ready, "/message"),
-                Set.copyOf(node.at("/metadata/labels").propertyNames()),
-                Set.copyOf(node.at("/metadata/annotations").propertyNames()),
-                node.at("/spec/taints")
+                node.at("/status/addresses")
                         .valueStream()
-                        .map(taint -> text(taint, "/key") + ":" + text(taint, "/effect"))
-                        .collect(Collectors.toSet()));
+                        .filter(address -> text(address, "/type").equals("InternalIP"))
+                        .map(address -> text(address, "/address"))
+                        .toList(),
+                node.at("/spec/podCIDRs").valueStream().map(JsonNode::asString).toList(),
+                node.at("/status/conditions")
+                        .valueStream()
+                        .map(Workloads::condition)
+                        .toList(),
+                texts(node.at("/metadata/labels")),
+                texts(node.at("/metadata/annotations")),
+                node.at("/spec/taints").valueStream().map(Workloads::taint).toList());
+    }
+
+    private static NodeFact.Condition condition(JsonNode entry) {
+        return new NodeFact.Condition(
+                text(entry, "/type"), text(entry, "/status"), text(entry, "/reason"), text(entry, "/message"));
+    }
+
+    private static NodeFact.NodeTaint taint(JsonNode entry) {
+        return new NodeFact.NodeTaint(text(entry, "/key"), text(entry, "/value"), text(entry, "/effect"));
+    }
+
+    private static Map<String, String> texts(JsonNode mapping) {
+        return mapping.propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().asString("")));
     }
 
     static PodFact pod(JsonNode pod) {

@@ -95,7 +95,8 @@ public final class BridgePart implements Part {
     }
 
     private static Optional<String> range(Situation situation, Host host) {
-        return Nodes.of(situation, host).flatMap(NodeFact::podRange);
+        return Nodes.of(situation, host)
+                .flatMap(node -> node.podRanges().stream().findFirst());
     }
 
     private static Milestone routed(Host host) {
@@ -158,8 +159,10 @@ public final class BridgePart implements Part {
     private static void planRoutes(Situation situation, Host host, String range, Findings findings) {
         List<String> routes = situation.api().orElseThrow().nodes().values().stream()
                 .filter(node -> !node.name().equals(host.name()))
-                .flatMap(node ->
-                        node.podRange().flatMap(pods -> node.internalIp().map(ip -> pods + " " + ip)).stream())
+                .flatMap(node -> node.podRanges().stream()
+                        .findFirst()
+                        .flatMap(pods -> node.internalIp().map(ip -> pods + " " + ip))
+                        .stream())
                 .toList();
         Change.Builder change = Change.on(host.target(), "route the pods' traffic");
         Set<String> present = Set.copyOf(host.facts().lines("route"));

@@ -57,7 +57,7 @@ public final class NodesPart implements Part {
                 .flatMap(api -> api.nodes().values().stream())
                 .filter(node -> !listed.contains(node.name()))
                 .forEach(node -> {
-                    if (node.labels().contains(ROLE)) {
+                    if (node.labels().containsKey(ROLE)) {
                         findings.refuse(
                                 Target.CLUSTER,
                                 "the Node " + node.name() + " is a control plane that the file does not list");
@@ -87,17 +87,19 @@ public final class NodesPart implements Part {
 
     private static void planMarks(Situation situation, Host host, Findings findings) {
         Optional<NodeFact> node = Nodes.of(situation, host);
-        Set<String> labels = node.map(NodeFact::labels).orElse(Set.of());
+        Set<String> labels = node.map(found -> found.labels().keySet()).orElse(Set.of());
         List<String> addLabels = host.isControlPlane()
                 ? Stream.of(ROLE, NO_BALANCER)
                         .filter(label -> !labels.contains(label))
                         .toList()
                 : List.of();
-        boolean tainted = node.filter(found -> found.taints().contains(TAINT)).isPresent();
+        boolean tainted = node.filter(found -> found.taints().stream()
+                        .anyMatch(taint -> taint.identity().equals(TAINT)))
+                .isPresent();
         boolean retaint = host.isControlPlane() && tainted == host.spec().isWorker();
         // kubeadm's upgrades read the socket from here before 1.34.
         boolean annotate = !situation.spec().release().hasInstanceConfig()
-                && node.filter(found -> found.annotations().contains(CRI_SOCKET))
+                && node.filter(found -> found.annotations().containsKey(CRI_SOCKET))
                         .isEmpty();
 
         Change.Builder change = Change.on(host.target(), "register the Node");
