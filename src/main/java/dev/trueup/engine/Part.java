@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** One managed thing. It says what it needs observed, and compares that with the file without any I/O. */
 public interface Part {
+    /** What --only calls it; parts that belong together share a name. */
+    String name();
+
     /** Adds the files, units, programs and objects that the part compares. */
     void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist);
 

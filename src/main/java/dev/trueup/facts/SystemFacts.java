@@ -13,7 +13,7 @@ import java.util.Set;
  * @param now the host's clock at the end of the probe
  * @param clockAhead the least and the most by which that clock can be ahead of the operator's
  * @param sharedKernel the host is a container, so swap and modules are not its own
- * @param interfaces "device address/prefix" for each IPv4 address; empty without iproute2
+ * @param interfaces "device address/prefix" for each IPv4 and each global IPv6 address; empty without iproute2
  */
 public record SystemFacts(
         String hostname,

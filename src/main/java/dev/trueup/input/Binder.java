@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +68,8 @@ final class Binder {
                                     ? defaults(group, node.position(), path)
                                     : bind(group, node.asMapping(), path);
                         case Type.ListOf list -> list(list, node, path);
-                        case Type.MapOf map -> map(map.value(), node.asMapping(), path);
+                        case Type.MapOf map -> map(map, node.asMapping(), path);
+                        case Type.DocumentOf document -> Documents.read(document, node, simpleValues.surroundings());
                         case Type.Tree tree -> new ConfigTree(problems).read(tree.config(), node.asMapping(), path);
                     });
         } catch (BadInput bad) {
@@ -128,16 +128,16 @@ final class Binder {
         return items;
     }
 
-    private Map<String, Object> map(Type valueType, Node.Mapping mapping, String path) {
+    private Map<String, Object> map(Type.MapOf type, Node.Mapping mapping, String path) {
         Map<String, Object> values = new LinkedHashMap<>();
         var keys = new Keys(problems, path);
         for (Node.Entry entry : mapping.entries()) {
-            String key = entry.key().toLowerCase(Locale.ROOT);
+            String key = type.spell(entry.key());
             if (key.contains("@")) {
                 problems.error(entry.position(), path, "a key must hold no credentials");
             } else if (keys.isFirst(key, entry)) {
                 problems.locate(keys.path(key), entry.position());
-                bind(valueType, entry.value(), keys.path(key)).ifPresent(value -> values.put(key, value));
+                bind(type.value(), entry.value(), keys.path(key)).ifPresent(value -> values.put(key, value));
             }
         }
         return values;

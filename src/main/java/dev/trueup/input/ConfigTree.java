@@ -67,16 +67,7 @@ record ConfigTree(Problems problems) {
         return switch (node) {
             case Node.Mapping mapping -> entries(mapping, path, Shape.ANY);
             case Node.Sequence list -> items(list, Shape.ANY, path);
-            case Node.Scalar scalar -> scalar.plain() ? guess(scalar) : scalar.text();
+            case Node.Scalar scalar -> Scalars.guess(scalar);
         };
-    }
-
-    private static Object guess(Node.Scalar scalar) {
-        String text = scalar.text();
-        if (Scalars.INTEGER.matcher(text).matches()
-                || Scalars.DECIMAL.matcher(text).matches()) {
-            return Scalars.number(scalar);
-        }
-        return Scalars.asBoolean(text).map(Object.class::cast).orElse(text);
     }
 }

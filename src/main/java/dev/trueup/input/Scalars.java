@@ -1,5 +1,6 @@
 package dev.trueup.input;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -9,6 +10,8 @@ final class Scalars {
     static final Pattern INTEGER = Pattern.compile("[-+]?(0|[1-9]\\d{0,17})");
     static final Pattern DECIMAL = Pattern.compile("[-+]?(0|[1-9]\\d{0,17})?\\.\\d{1,17}");
     private static final int MAX_LENGTH = 4096;
+    private static final int MAX_STRING_LENGTH = 65_536;
+    private static final Pattern SEPARATORS = Pattern.compile("[,\\s]+");
 
     private Scalars() {}
 
@@ -59,5 +62,45 @@ final class Scalars {
             throw new BadInput(node.position(), "must be a number such as 0.9");
         }
         return integer(node);
+    }
+
+    /** Text as it is, which may be empty but must be there. */
+    static String string(Node node) {
+        if (node.isNull()) {
+            throw new BadInput(node.position(), "has no value; give one, or write '' for an empty one");
+        }
+        String text = node.asScalar().text();
+        if (text.length() > MAX_STRING_LENGTH) {
+            throw new BadInput(node.position(), "is longer than the limit of " + MAX_STRING_LENGTH + " characters");
+        }
+        if (text.chars().anyMatch(c -> Character.isISOControl(c) && c != '\n' && c != '\t')) {
+            throw new BadInput(node.position(), "holds a control character");
+        }
+        return text;
+    }
+
+    static String mark(Node node) {
+        return node.isNull() ? "" : string(node);
+    }
+
+    /** A list, or text with commas or spaces; each word once. */
+    static List<String> words(Node node) {
+        return node.asList().stream()
+                .flatMap(item -> SEPARATORS.splitAsStream(string(item)))
+                .filter(word -> !word.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    /** For a value whose type nothing tells. */
+    static Object guess(Node.Scalar scalar) {
+        String text = scalar.text();
+        if (!scalar.plain()) {
+            return text;
+        }
+        if (INTEGER.matcher(text).matches() || DECIMAL.matcher(text).matches()) {
+            return number(scalar);
+        }
+        return asBoolean(text).map(Object.class::cast).orElse(text);
     }
 }

@@ -1,7 +1,6 @@
 package dev.trueup.input;
 
 import dev.trueup.spec.Secret;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Reads a secret field: text, {file: PATH} or {env: NAME}. No message may repeat what could be the secret. */
@@ -27,22 +26,15 @@ final class Secrets {
         if (node instanceof Node.Mapping mapping && mapping.entries().size() == 1) {
             Node.Entry source = mapping.entries().getFirst();
             if (source.key().equalsIgnoreCase("file")) {
-                return fromFile(source.value(), surroundings);
+                return TextFile.read(
+                        surroundings.namedFile(node).orElseThrow(),
+                        source.value().position());
             }
             if (source.key().equalsIgnoreCase("env")) {
                 return fromEnvironment(source.value(), surroundings);
             }
         }
         throw new BadInput(node.position(), "must be text, {file: PATH} or {env: NAME}; quote text with brackets");
-    }
-
-    private static String fromFile(Node path, Surroundings surroundings) {
-        Path file = surroundings.resolve(Scalars.text(path), path.position());
-        try {
-            return TextFile.read(file);
-        } catch (BadInput unreadable) {
-            throw new BadInput(path.position(), file + ": " + unreadable.getMessage());
-        }
     }
 
     private static String fromEnvironment(Node variable, Surroundings surroundings) {

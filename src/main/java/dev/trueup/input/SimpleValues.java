@@ -2,8 +2,10 @@ package dev.trueup.input;
 
 import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.Cidr;
+import dev.trueup.spec.Names;
 import dev.trueup.spec.Wording;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +23,12 @@ record SimpleValues(Surroundings surroundings, Problems problems) {
     Object read(Type.Simple type, Node node, String path) {
         return switch (type) {
             case TEXT -> Scalars.text(node);
+            case STRING -> Scalars.string(node);
+            case MARK -> Scalars.mark(node);
+            case WORDS -> Scalars.words(node);
+            case TAINT -> Taints.read(node);
+            case CERTIFICATES -> Pem.read(node, surroundings);
+            case DOCUMENT -> Documents.read(node, surroundings);
             case INTEGER -> Math.clamp(Scalars.integer(node).longValue(), Integer.MIN_VALUE, Integer.MAX_VALUE);
             case BOOLEAN -> Scalars.bool(node);
             case PATH -> path(node);
@@ -28,7 +36,7 @@ record SimpleValues(Surroundings surroundings, Problems problems) {
             case SECRET -> Secrets.read(node, surroundings);
             case VERSION -> Scalars.text(node).replaceFirst("^[vV](?=\\d)", "");
             case KUBERNETES_VERSION -> kubernetesVersion(node);
-            case CIDR -> cidr(node, path);
+            case RANGES -> ranges(node, path);
             case LOCATION -> location(node);
             case SHA256 -> Scalars.text(node).toLowerCase(Locale.ROOT).replaceFirst("^sha256:", "");
             case TOML -> toml(node);
@@ -58,15 +66,20 @@ record SimpleValues(Surroundings surroundings, Problems problems) {
                                 : Wording.quote(text) + " is not a release such as 1.33.4"));
     }
 
-    private Cidr cidr(Node node, String path) {
-        String text = Scalars.text(node);
-        if (text.contains(":") && text.contains("/")) {
-            throw new BadInput(node.position(), "IPv6 and dual-stack ranges are not supported; give one IPv4 range");
+    private List<Cidr> ranges(Node node, String path) {
+        List<Cidr> ranges =
+                Scalars.words(node).stream().map(text -> cidr(text, node, path)).toList();
+        if (ranges.isEmpty() || ranges.stream().map(Cidr::isIpv6).distinct().count() < ranges.size()) {
+            throw new BadInput(node.position(), "must be one range, or one of IPv4 and one of IPv6");
         }
+        return ranges;
+    }
+
+    private Cidr cidr(String text, Node node, String path) {
         Cidr range = Cidr.parse(text)
                 .orElseThrow(() ->
                         new BadInput(node.position(), Wording.quote(text) + " is not a range such as 10.244.0.0/16"));
-        if (!range.toString().equals(text)) {
+        if (!range.address(0).equals(Names.canonical(text.substring(0, text.indexOf('/'))))) {
             problems.warning(node.position(), path, text + " does not start its range, and is read as " + range);
         }
         return range;

@@ -2,23 +2,19 @@ package dev.trueup.input;
 
 import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.ArtifactsSpec;
-import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
-import dev.trueup.spec.ContainerdSpec;
 import dev.trueup.spec.EtcdSpec;
+import dev.trueup.spec.HostSettings;
 import dev.trueup.spec.HostSpec;
-import dev.trueup.spec.KubeProxySpec;
-import dev.trueup.spec.KubeadmSpec;
-import dev.trueup.spec.KubeletSpec;
-import dev.trueup.spec.Names;
 import dev.trueup.spec.NetworkSpec;
-import dev.trueup.spec.OsSpec;
 import dev.trueup.spec.Role;
+import dev.trueup.spec.RolloutSpec;
 import dev.trueup.spec.Secret;
 import dev.trueup.spec.SshLogin;
 import dev.trueup.spec.SshSpec;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,36 +27,45 @@ final class SpecAssembler {
     private SpecAssembler() {}
 
     static ClusterSpec assemble(Values file) {
-        Values proxy = file.group("kubeProxy");
+        NetworkSpec network = NodeSchema.network(file.group("network"));
+        Map<String, HostSettings> groups = new HashMap<>();
+        file.map("groups", Values.class).forEach((name, group) -> groups.put(name, NodeSchema.hostSettings(group)));
+        Values etcd = file.group("etcd");
         return new ClusterSpec(
-                requiredText(file, "name"),
+                file.text("name"),
                 file.find("kubernetes", KubernetesVersion.class).orElse(new KubernetesVersion(0, 0, 0)),
                 file.list("hosts", Values.class).stream()
-                        .map(host -> host(host, file.group("ssh")))
+                        .map(host -> host(host, file.group("ssh"), network))
                         .toList(),
-                new OsSpec(file.group("os").get("selinux", OsSpec.Selinux.class)),
-                network(file.group("network")),
-                new KubeProxySpec(proxy.get("mode", KubeProxySpec.Mode.class), proxy.map("config", Object.class)),
-                new KubeletSpec(file.group("kubelet").map("config", Object.class)),
-                new EtcdSpec(file.group("etcd").find("imageTag", String.class)),
-                containerd(file.group("containerd")),
+                groups,
+                RuntimeSchema.os(file.group("os")),
+                RuntimeSchema.proxy(file.group("proxy")),
+                network,
+                ControlPlaneAssembler.apiServer(file.group("apiServer")),
+                ControlPlaneAssembler.component(file.group("controllerManager")),
+                ControlPlaneAssembler.component(file.group("scheduler")),
+                new EtcdSpec(etcd.find("imageTag", String.class), ControlPlaneAssembler.component(etcd)),
+                AddonSchema.kubeProxy(file.group("kubeProxy")),
+                AddonSchema.dns(file.group("dns")),
+                NodeSchema.kubelet(file.group("kubelet")),
+                NodeSchema.marks(file.group("nodes")),
+                RuntimeSchema.containerd(file.group("containerd")),
                 artifacts(file.group("artifacts")),
-                new KubeadmSpec(file.group("kubeadm").list("ignorePreflightErrors", String.class)));
+                ControlPlaneAssembler.kubeadm(file.group("kubeadm")),
+                new RolloutSpec(file.group("rollout").get("maxUnavailable", String.class)));
     }
 
-    private static String requiredText(Values values, String name) {
-        return values.find(name, String.class).orElse("");
-    }
-
-    private static HostSpec host(Values host, Values sharedSsh) {
-        String address = requiredText(host, "address");
+    private static HostSpec host(Values host, Values sharedSsh, NetworkSpec network) {
         return new HostSpec(
-                requiredText(host, "name"),
-                address,
-                host.find("nodeAddress", String.class)
-                        .or(() -> Optional.of(address).filter(Names::isIpv4)),
+                host.text("name"),
+                host.text("address"),
+                NodeSchema.nodeAddresses(host, network),
                 Set.copyOf(host.list("roles", Role.class)),
-                ssh(host.group("ssh").over(sharedSsh)));
+                ssh(host.group("ssh").over(sharedSsh)),
+                host.list("groups", String.class).stream()
+                        .map(group -> group.toLowerCase(Locale.ROOT))
+                        .toList(),
+                NodeSchema.hostSettings(host));
     }
 
     private static SshSpec ssh(Values ssh) {
@@ -69,7 +74,7 @@ final class SpecAssembler {
                 login(ssh, knownHosts),
                 ssh.find("becomePassword", Secret.class),
                 ssh.list("bastion", Values.class).stream()
-                        .map(hop -> new SshSpec.Bastion(requiredText(hop, "address"), login(hop, knownHosts)))
+                        .map(hop -> new SshSpec.Bastion(hop.text("address"), login(hop, knownHosts)))
                         .toList(),
                 ssh.find("config", Path.class));
     }
@@ -83,29 +88,6 @@ final class SpecAssembler {
                 login.find("agent", String.class),
                 login.find("password", Secret.class),
                 login.find("knownHosts", Path.class).or(() -> inheritedKnownHosts));
-    }
-
-    private static NetworkSpec network(Values network) {
-        return new NetworkSpec(
-                network.get("plugin", NetworkSpec.Plugin.class),
-                network.get("pods", Cidr.class),
-                network.get("services", Cidr.class),
-                network.get("domain", String.class));
-    }
-
-    private static ContainerdSpec containerd(Values containerd) {
-        Map<String, ContainerdSpec.Registry> registries = new LinkedHashMap<>();
-        containerd
-                .map("registries", Values.class)
-                .forEach((host, registry) ->
-                        registries.put(host, new ContainerdSpec.Registry(registry.get("insecure", Boolean.class))));
-        return new ContainerdSpec(
-                containerd.get("install", ContainerdSpec.Install.class),
-                containerd.find("version", String.class),
-                containerd.find("runcVersion", String.class),
-                containerd.find("cniPluginsVersion", String.class),
-                registries,
-                containerd.map("config", Object.class));
     }
 
     private static ArtifactsSpec artifacts(Values artifacts) {

@@ -3,6 +3,7 @@ package dev.trueup.input;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a cluster file can refer to outside itself.
@@ -27,5 +28,16 @@ public record Surroundings(Path directory, Map<String, String> environment) {
         } catch (InvalidPathException e) {
             throw new BadInput(position, "is not a valid path: " + e.getReason());
         }
+    }
+
+    /** The file that a value of the form {file: PATH} names. */
+    Optional<Path> namedFile(Node node) {
+        if (node instanceof Node.Mapping mapping
+                && mapping.entries().size() == 1
+                && mapping.entries().getFirst().key().equalsIgnoreCase("file")) {
+            Node path = mapping.entries().getFirst().value();
+            return Optional.of(resolve(Scalars.text(path), path.position()));
+        }
+        return Optional.empty();
     }
 }

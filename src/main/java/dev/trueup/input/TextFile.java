@@ -39,6 +39,15 @@ final class TextFile {
         }
     }
 
+    /** For a file that another one names at a position. */
+    static String read(Path file, Position named) {
+        try {
+            return read(file);
+        } catch (BadInput unreadable) {
+            throw new BadInput(named, file + ": " + unreadable.getMessage());
+        }
+    }
+
     private static BadInput refusal(String cause) {
         return new BadInput(Position.WHOLE_FILE, cause);
     }

@@ -13,6 +13,14 @@ public sealed interface Type {
     /** A value that is usually one piece of text. */
     enum Simple implements Type {
         TEXT("text"),
+        /** Kept as it is written, and may be empty. */
+        STRING("text"),
+        /** A string that may also be left blank. */
+        MARK("text"),
+        WORDS("list, or text with commas"),
+        TAINT("`KEY[=VALUE]:EFFECT`"),
+        CERTIFICATES("certificates"),
+        DOCUMENT("document"),
         INTEGER("integer"),
         BOOLEAN("boolean"),
         PATH("path"),
@@ -20,7 +28,7 @@ public sealed interface Type {
         SECRET("secret"),
         VERSION("version"),
         KUBERNETES_VERSION("version"),
-        CIDR("IPv4 range"),
+        RANGES("one range, or one per family"),
         LOCATION("URL or path"),
         SHA256("SHA-256"),
         TOML("TOML text");
@@ -38,8 +46,10 @@ public sealed interface Type {
 
     /** One of a few words, in any letter case, each standing for a value. */
     record Choice(Map<String, Object> words) implements Type {
-        static Choice of(String onlyWord) {
-            return new Choice(Map.of(onlyWord, onlyWord));
+        static Choice of(String... spellings) {
+            Map<String, Object> words = new LinkedHashMap<>();
+            Stream.of(spellings).forEach(word -> words.put(word, word));
+            return new Choice(Collections.unmodifiableMap(words));
         }
 
         static Choice of(Class<? extends Enum<?>> constants) {
@@ -74,8 +84,38 @@ public sealed interface Type {
         }
     }
 
-    /** A mapping whose keys the user chooses. They are read in lower case. */
-    record MapOf(String keyLabel, Type value) implements Type {}
+    /** A mapping whose keys the user chooses. */
+    record MapOf(String keyLabel, Spelling spelling, Type value) implements Type {
+        /** How keys are read. */
+        public enum Spelling {
+            LOWER_CASE,
+            EXACT,
+            FLAG
+        }
+
+        MapOf(String keyLabel, Type value) {
+            this(keyLabel, Spelling.LOWER_CASE, value);
+        }
+
+        static MapOf exact(String keyLabel, Type value) {
+            return new MapOf(keyLabel, Spelling.EXACT, value);
+        }
+
+        static MapOf flags(Type value) {
+            return new MapOf("FLAG", Spelling.FLAG, value);
+        }
+
+        String spell(String key) {
+            return switch (spelling) {
+                case EXACT -> key;
+                case LOWER_CASE -> key.toLowerCase(Locale.ROOT);
+                case FLAG -> key.toLowerCase(Locale.ROOT).replaceFirst("^--?", "");
+            };
+        }
+    }
+
+    /** A component's configuration file, with the version that it gets unless it names one. */
+    record DocumentOf(String apiVersion, String kind) implements Type {}
 
     /** Part of a Kubernetes component's own configuration. */
     record Tree(ComponentConfig config) implements Type {}

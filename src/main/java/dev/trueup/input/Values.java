@@ -20,6 +20,11 @@ record Values(Map<String, Object> byName) {
         return find(name, type).orElseThrow();
     }
 
+    /** Empty for one that is missing; if it is required, that has been reported already. */
+    String text(String name) {
+        return find(name, String.class).orElse("");
+    }
+
     Values group(String name) {
         return find(name, Values.class).orElse(NONE);
     }

@@ -1,6 +1,7 @@
 package dev.trueup.kubeadm;
 
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.Taint;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The kubelet's configuration and flags, the same as kubeadm would write, so that either may write them. */
 public final class KubeletSettings {
+    /** Keeps pods off a joining node until it has the taints that the file gives it. */
+    public static final Taint UNMARKED_TAINT = new Taint("trueup.internal/unmarked", "", "NoSchedule");
+
     private static final int HEALTH_PORT = 10248;
 
     private KubeletSettings() {}

@@ -5,10 +5,12 @@ import dev.trueup.engine.Host;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.remote.Script;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -20,6 +22,7 @@ public final class ManagedFiles {
     private final HostFacts host;
     private final Map<String, String> writes = new LinkedHashMap<>();
     private final List<String> removals = new ArrayList<>();
+    private final Set<String> closed = new HashSet<>();
     private final List<String> missing = new ArrayList<>();
     private final List<String> reasons = new ArrayList<>();
     private final StringBuilder diff = new StringBuilder();
@@ -31,6 +34,17 @@ public final class ManagedFiles {
     /** Wants exactly this text, under the header. */
     public ManagedFiles want(String path, String text) {
         return want(path, HEADER + text, present -> present.equals(HEADER + text));
+    }
+
+    /** The same, in a file that only root may read. */
+    public ManagedFiles wantPrivate(String path, String text) {
+        return want(path, text).onlyForRoot(path);
+    }
+
+    /** Has a wanted file written so that only root may read it. */
+    public ManagedFiles onlyForRoot(String path) {
+        closed.add(path);
+        return this;
     }
 
     /** Wants this text, but leaves alone any that means the same. */
@@ -80,7 +94,9 @@ public final class ManagedFiles {
                 .with("removals", removals);
         int index = 0;
         for (Map.Entry<String, String> file : writes.entrySet()) {
-            script = script.with("path_" + index, file.getKey()).with("text_" + index, file.getValue());
+            script = script.with("path_" + index, file.getKey())
+                    .with("text_" + index, file.getValue())
+                    .with("umask_" + index, closed.contains(file.getKey()) ? "077" : "022");
             index++;
         }
         return Scripts.owning(script);

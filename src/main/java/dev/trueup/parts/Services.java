@@ -8,12 +8,15 @@ import dev.trueup.engine.Target;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.UnitFact;
 import dev.trueup.remote.Script;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
 /** Compares systemd services with what they should be running, and (re)starts them. */
 public final class Services {
+    private static final Duration STARTUP = Duration.ofSeconds(60);
+
     private Services() {}
 
     /** Why a service has to be started or restarted although its files are right. */
@@ -63,6 +66,21 @@ public final class Services {
         return files.before(Scripts.watching(Services.class, "activate-unit")
                 .with("unit", name)
                 .with("restart", Boolean.toString(restart)));
+    }
+
+    /**
+     * Puts a service's files right and restarts it, as a {@link Trial}.
+     *
+     * @param check defines {@code serves}, which says whether the service is healthy, and {@code explain}
+     * @param probation how long a changed service must then keep running
+     */
+    public static RunScript tryOut(Host host, Trial trial, ManagedFiles files, Script check, Duration probation) {
+        Script script = Script.of(Services.class, "try-unit")
+                .using(check)
+                .using(activate(trial.component(), files, false))
+                .with("patience", Long.toString(STARTUP.toSeconds()))
+                .with("probation", Long.toString(probation.toSeconds()));
+        return RunScript.on(host.name(), trial.around(script)).within(STARTUP.multipliedBy(6));
     }
 
     /** Plans one of trueup's own units, which run a script once at boot and whenever something has drifted. */

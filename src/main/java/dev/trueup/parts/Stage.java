@@ -15,6 +15,9 @@ public final class Stage {
     /** Everything that a joining node reads or relies on is there. */
     public static final Milestone JOINABLE = new Milestone("joinable", Target.CLUSTER);
 
+    /** Whatever kubelets are about to give pods as their name server answers. */
+    public static final Milestone DNS_FOR_PODS = new Milestone("DNS for pods", Target.CLUSTER, true);
+
     private Stage() {}
 
     public static Milestone packages(Host host) {

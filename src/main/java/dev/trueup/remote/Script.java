@@ -28,9 +28,20 @@ public record Script(
 
     /** This script after another one that defines functions for it, with the variables of both. */
     public Script using(Script library) {
-        Map<String, String> both = new TreeMap<>(library.variables);
+        return joined(library, library.body + body);
+    }
+
+    /** This script before another one, with the variables of both. */
+    public Script followedBy(Script next) {
+        return joined(next, body + next.body);
+    }
+
+    private Script joined(Script other, String text) {
+        Map<String, String> both = new TreeMap<>(other.variables);
         both.putAll(variables);
-        return new Script(name, library.body + body, both, secrets, secretOutput);
+        Map<String, Secret> bothSecrets = new TreeMap<>(other.secrets);
+        bothSecrets.putAll(secrets);
+        return new Script(name, text, both, bothSecrets, secretOutput);
     }
 
     public Script with(String variable, String value) {

@@ -5,9 +5,10 @@ import inet.ipaddr.IPAddressString;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A range of IPv4 addresses such as 10.244.0.0/16. */
+/** A range of addresses such as 10.244.0.0/16 or fd00:10:244::/56. */
 public record Cidr(IPAddress block) {
-    private static final Pattern FORM = Pattern.compile("((0|[1-9]\\d{0,2})\\.){3}(0|[1-9]\\d{0,2})/\\d{1,2}");
+    private static final Pattern FORM =
+            Pattern.compile("((0|[1-9]\\d{0,2})\\.){3}(0|[1-9]\\d{0,2})/\\d{1,2}|[0-9a-fA-F]*:[0-9a-fA-F:]+/\\d{1,3}");
 
     /** Reads a range; host bits are dropped, so an interface's "10.0.0.7/24" gives its segment. */
     public static Optional<Cidr> parse(String text) {
@@ -16,6 +17,10 @@ public record Cidr(IPAddress block) {
         }
         return Optional.ofNullable(new IPAddressString(text).getAddress())
                 .map(address -> new Cidr(address.toPrefixBlock()));
+    }
+
+    public boolean isIpv6() {
+        return block.isIPv6();
     }
 
     public int prefixLength() {

@@ -6,18 +6,8 @@ import java.util.regex.Pattern;
 
 /** The rules for the free-form configuration of the kubelet and kube-proxy. */
 final class ComponentRules {
-    private static final String SET_BY_TRUEUP = "is set by trueup; remove it";
-    private static final Map<String, String> KUBELET_RESERVED = Map.of(
-            "apiVersion", SET_BY_TRUEUP,
-            "kind", SET_BY_TRUEUP,
-            "clusterDomain", "is set from network.domain; use that field",
-            "staticPodPath", SET_BY_TRUEUP,
-            "containerRuntimeEndpoint", SET_BY_TRUEUP);
+    static final String SET_BY_TRUEUP = "is set by trueup; remove it";
     private static final Map<String, String> PROXY_RESERVED = Map.of(
-            "apiVersion",
-            SET_BY_TRUEUP,
-            "kind",
-            SET_BY_TRUEUP,
             "mode",
             "is set from kubeProxy.mode; use that field",
             "clusterCIDR",
@@ -26,21 +16,11 @@ final class ComponentRules {
 
     private ComponentRules() {}
 
-    static void check(KubeletSpec kubelet, KubeProxySpec proxy, List<Finding> findings) {
-        checkKeys(kubelet.config(), "kubelet.config.", ComponentConfig.KUBELET, KUBELET_RESERVED, findings);
+    static void check(KubeProxySpec proxy, List<Finding> findings) {
         checkKeys(proxy.config(), "kubeProxy.config.", ComponentConfig.KUBE_PROXY, PROXY_RESERVED, findings);
-        if (!"systemd".equals(kubelet.config().getOrDefault("cgroupDriver", "systemd"))) {
-            findings.add(Finding.error(
-                    "kubelet.config.cgroupDriver", "must be systemd, the driver that trueup gives containerd"));
-        }
-        if (Boolean.FALSE.equals(kubelet.config().get("rotateCertificates"))) {
-            findings.add(Finding.error(
-                    "kubelet.config.rotateCertificates",
-                    "cannot be turned off: every node would drop out when its certificate expires"));
-        }
     }
 
-    private static void checkKeys(
+    static void checkKeys(
             Map<String, Object> config,
             String prefix,
             ComponentConfig known,
@@ -48,8 +28,8 @@ final class ComponentRules {
             List<Finding> findings) {
         config.forEach((key, value) -> {
             ComponentConfig.Shape shape = known.fields().get(key);
-            if (reserved.containsKey(key)) {
-                findings.add(Finding.error(prefix + key, reserved.get(key)));
+            if (key.equals("apiVersion") || key.equals("kind") || reserved.containsKey(key)) {
+                findings.add(Finding.error(prefix + key, reserved.getOrDefault(key, SET_BY_TRUEUP)));
             } else if (shape == null) {
                 findings.add(Finding.warning(
                         prefix + key,

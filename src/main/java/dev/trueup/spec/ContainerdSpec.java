@@ -2,6 +2,7 @@ package dev.trueup.spec;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -37,6 +38,12 @@ public record ContainerdSpec(
      * How to talk to one registry.
      *
      * @param insecure accept plain HTTP, or HTTPS with any certificate
+     * @param ca in PEM
      */
-    public record Registry(boolean insecure) {}
+    public record Registry(
+            boolean insecure,
+            List<String> mirrors,
+            Optional<String> username,
+            Optional<Secret> password,
+            Optional<String> ca) {}
 }

@@ -7,4 +7,4 @@ import java.util.Optional;
  *
  * @param imageTag empty for kubeadm's choice
  */
-public record EtcdSpec(Optional<String> imageTag) {}
+public record EtcdSpec(Optional<String> imageTag, ComponentSpec component) {}

@@ -23,7 +23,7 @@ public final class Names {
         return IPV4.matcher(text).matches() && new IPAddressString(text).isIPv4();
     }
 
-    static boolean isIpv6(String text) {
+    public static boolean isIpv6(String text) {
         return IPV6.matcher(text).matches() && new IPAddressString(text).isIPv6();
     }
 
@@ -47,5 +47,23 @@ public final class Names {
     static String respelled(String name, Predicate<String> valid) {
         String respelled = name.toLowerCase(Locale.ROOT).replaceAll("[_ ]", "-");
         return valid.test(respelled) ? "; did you mean '" + respelled + "'?" : "";
+    }
+
+    public static boolean isAddress(String text) {
+        return isIpv4(text) || isIpv6(text);
+    }
+
+    /** An IPv6 address as Go and iproute2 spell it; any other text as it is. */
+    public static String canonical(String text) {
+        return isIpv6(text) ? new IPAddressString(text).getAddress().toCanonicalString() : text;
+    }
+
+    /** An address or name as it stands before a port. */
+    public static String inUrl(String host) {
+        return host.contains(":") ? "[" + host + "]" : host;
+    }
+
+    static boolean isFlag(String text) {
+        return text.matches("[a-z0-9][a-z0-9_.-]*");
     }
 }

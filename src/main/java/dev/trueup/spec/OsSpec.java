@@ -1,7 +1,13 @@
 package dev.trueup.spec;
 
-/** Choices about the hosts' operating system. */
-public record OsSpec(Selinux selinux) {
+import java.util.Optional;
+
+/**
+ * Choices about the hosts' operating system.
+ *
+ * @param caBundle in PEM
+ */
+public record OsSpec(Selinux selinux, Optional<String> caBundle) {
     /** What to do with a host that enforces SELinux. */
     public enum Selinux {
         PERMISSIVE,

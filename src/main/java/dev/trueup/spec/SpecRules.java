@@ -18,10 +18,39 @@ public final class SpecRules {
         checkVersion(spec.kubernetes(), findings);
         HostRules.check(spec.hosts(), findings);
         NetworkRules.check(spec.network(), spec.hosts(), findings);
-        ComponentRules.check(spec.kubelet(), spec.kubeProxy(), findings);
+        checkHostSettings(spec, findings);
+        ComponentRules.check(spec.kubeProxy(), findings);
+        ControlPlaneRules.check(spec, findings);
+        AddonRules.check(spec, findings);
+        ProxyRules.check(spec.proxy(), findings);
+        spec.rollout().check(findings);
         SourceRules.check(spec, findings);
         checkPreflight(spec.kubeadm(), findings);
         return List.copyOf(findings);
+    }
+
+    private static void checkHostSettings(ClusterSpec spec, List<Finding> findings) {
+        KubeletRules.check(spec.kubelet(), "kubelet", findings);
+        NodeRules.check(spec.nodes(), "nodes", findings);
+        spec.groups().forEach((name, group) -> checkLayer(group, "groups." + name, findings));
+        for (int i = 0; i < spec.hosts().size(); i++) {
+            HostSpec host = spec.hosts().get(i);
+            checkLayer(host.own(), HostRules.path(i), findings);
+            for (String group : host.groups()) {
+                if (!spec.groups().containsKey(group)) {
+                    findings.add(Finding.error(
+                            HostRules.path(i) + ".groups",
+                            "there is no group " + Wording.quote(group)
+                                    + Wording.didYouMean(group, spec.groups().keySet())
+                                            .orElse("")));
+                }
+            }
+        }
+    }
+
+    private static void checkLayer(HostSettings layer, String path, List<Finding> findings) {
+        KubeletRules.check(layer.kubelet(), path + ".kubelet", findings);
+        NodeRules.check(layer.node(), path, findings);
     }
 
     private static void checkName(String name, List<Finding> findings) {

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Deep, unmodifiable copies that keep their order, so that what is rendered from them is the same on every run. */
 final class Trees {
@@ -21,5 +22,27 @@ final class Trees {
             case List<?> list -> list.stream().map(Trees::copyOfValue).toList();
             default -> value;
         };
+    }
+
+    static <V> Map<String, V> sorted(Map<String, V> map) {
+        return Collections.unmodifiableMap(new TreeMap<>(map));
+    }
+
+    static <V> Map<String, V> overlay(Map<String, V> base, Map<String, V> top) {
+        Map<String, V> both = new TreeMap<>(base);
+        both.putAll(top);
+        return both;
+    }
+
+    /** Maps merge, and anything else is replaced. */
+    static Map<String, Object> merge(Map<?, ?> base, Map<?, ?> top) {
+        Map<String, Object> both = new LinkedHashMap<>(copyOf(base));
+        top.forEach((key, value) -> both.merge(
+                key.toString(),
+                value,
+                (below, above) -> below instanceof Map<?, ?> one && above instanceof Map<?, ?> other
+                        ? merge(one, other)
+                        : above));
+        return both;
     }
 }

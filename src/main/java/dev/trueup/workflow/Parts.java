@@ -20,10 +20,10 @@ import dev.trueup.parts.programs.ProgramsPart;
 import java.util.List;
 
 /** Everything that apply manages, roughly in the order in which a new cluster gets it. */
-final class Parts {
+public final class Parts {
     private Parts() {}
 
-    static List<Part> all(ArtifactStore artifacts) {
+    public static List<Part> all(ArtifactStore artifacts) {
         return List.of(
                 new PackagesPart(),
                 new SelinuxPart(),

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Turns the file and the facts into a plan. It does no I/O. */
-record Planner(ClusterSpec spec, List<Part> parts) {
-    Plan plan(Facts facts) {
+public record Planner(ClusterSpec spec, List<Part> parts) {
+    public Plan plan(Facts facts) {
         Findings findings = new Findings();
         Map<String, String> skipped = new LinkedHashMap<>();
         for (HostSpec host : spec.hosts()) {

@@ -30,7 +30,7 @@ release() {
   }
 }
 
-# put PATH TEXT: replaces a file in one step, so that not even a power cut leaves half of it.
+# put PATH TEXT UMASK: replaces a file in one step, so that not even a power cut leaves half of it.
 put() {
   mkdir -p "${1%/*}"
   claim "$1"

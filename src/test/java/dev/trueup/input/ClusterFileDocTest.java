@@ -71,6 +71,7 @@ class ClusterFileDocTest {
             case Type.Group group -> described.containsKey(group) ? "as `" + described.get(group) + "`" : "mapping";
             case Type.ListOf list -> list.item() instanceof Type.Group ? "list" : "list of " + label(list.item());
             case Type.MapOf map -> "`" + map.keyLabel() + "` to " + label(map.value());
+            case Type.DocumentOf document -> "document: `" + document.kind() + "`";
             case Type.Tree tree -> "`" + tree.config().kind() + "`";
         };
     }

@@ -129,8 +129,8 @@ class ClusterFileTest {
         assertThat(spec.containerd().version()).contains("2.1.4");
         assertThat(spec.containerd().registries())
                 .containsExactly(
-                        Map.entry("registry.example:5000", new ContainerdSpec.Registry(true)),
-                        Map.entry("other.example", new ContainerdSpec.Registry(false)));
+                        Map.entry("registry.example:5000", registry(true)),
+                        Map.entry("other.example", registry(false)));
         assertThat(spec.containerd().config()).isEqualTo(Map.of("plugins", Map.of("a.b", Map.of("c", List.of(1)))));
         assertThat(spec.artifacts().kubernetes()).isEqualTo("/clusters/bin/{name}");
         assertThat(spec.artifacts().runc()).isEqualTo("/srv/runc");
@@ -184,7 +184,7 @@ class ClusterFileTest {
             ssh: {agent: true}                              | leave it out
             ssh: {bastion: {user: jump}}                    | ssh.bastion[0].address: is required
             ssh: {bastion: {address: -J}}                   | ssh.bastion[0].address: must be an IP address
-            network: {pods: "fd00::/48"}                    | IPv6
+            network: {pods: [10.1.0.0/16, 10.2.0.0/16]}     | one of IPv4 and one of IPv6
             network: {pods: 10.244.0.0}                     | is not a range
             network: {pods: 10.244.0.0/33}                  | is not a range
             kubeProxy: {mode: ipvz}                         | did you mean 'ipvs'?
@@ -230,5 +230,9 @@ class ClusterFileTest {
 
         assertThat(reading.spec()).isEmpty();
         assertThat(reading.problems().toString()).contains("error").doesNotContain("hunter");
+    }
+
+    private static ContainerdSpec.Registry registry(boolean insecure) {
+        return new ContainerdSpec.Registry(insecure, List.of(), Optional.empty(), Optional.empty(), Optional.empty());
     }
 }

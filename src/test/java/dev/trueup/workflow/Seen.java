@@ -73,7 +73,7 @@ public final class Seen {
     }
 
     public Seen running(String unit, String executable) {
-        ProcessFact process = new ProcessFact(7, NOW.minusSeconds(60), executable, List.of(executable));
+        ProcessFact process = new ProcessFact(7, NOW.minusSeconds(60), executable, List.of(executable), Map.of());
         units.put(unit, new UnitFact("active", "enabled", Optional.of(process)));
         return this;
     }

@@ -46,6 +46,11 @@ public final class ContainerdPart implements Part {
     }
 
     @Override
+    public String name() {
+        return "containerd";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist
                 .read(ContainerdConfig.FILE, ContainerdConfig.hostsFile("*"), UNIT_FILE, FLATCAR_DROP_IN)
@@ -137,7 +142,8 @@ public final class ContainerdPart implements Part {
                         ContainerdConfig.FILE,
                         ManagedFiles.HEADER + ContainerdConfig.write(config),
                         present -> ConfigTrees.same(ContainerdConfig.read(present), config),
-                        ContainerdConfig::normalise);
+                        ContainerdConfig::normalise)
+                .onlyForRoot(ContainerdConfig.FILE);
         if (facts.system().osIds().contains("flatcar")) {
             files.want(FLATCAR_DROP_IN, unitText("flatcar.conf", runtime.folder()));
         }

@@ -83,6 +83,11 @@ public final class ClusterObjectsPart implements Part {
     }
 
     @Override
+    public String name() {
+        return "control-plane";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist
                 .objects(List.of(ADMINS))

@@ -28,6 +28,11 @@ public final class ControlPlanePart implements Part {
     private static final Duration PULL_DEADLINE = Duration.ofMinutes(20);
 
     @Override
+    public String name() {
+        return "control-plane";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         PODS.forEach(pod -> pod.watch(watchlist));
     }

@@ -44,6 +44,11 @@ public final class DnsPart implements Part {
     }
 
     @Override
+    public String name() {
+        return "dns";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.objects(ADDON.objects());
     }

@@ -33,6 +33,11 @@ public final class EtcdPart implements Part {
     private static final ObjectRef BIRTH = ObjectRef.clusterWide("Namespace", "kube-system");
 
     @Override
+    public String name() {
+        return "etcd";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         if (host.isControlPlane()) {
             POD.watch(watchlist.objects(List.of(BIRTH)));

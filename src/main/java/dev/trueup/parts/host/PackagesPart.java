@@ -48,6 +48,11 @@ public final class PackagesPart implements Part {
     }
 
     @Override
+    public String name() {
+        return "host";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         needs(spec).forEach(need -> watchlist.program(need.program()));
         watchlist.program("apt-get").program("dnf");

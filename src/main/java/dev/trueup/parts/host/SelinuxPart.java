@@ -22,6 +22,11 @@ public final class SelinuxPart implements Part {
     private static final Pattern ENFORCING = Pattern.compile("(?mi)^\\s*SELINUX=\"?enforcing");
 
     @Override
+    public String name() {
+        return "host";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.read(CONFIG);
     }

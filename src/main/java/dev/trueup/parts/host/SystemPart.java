@@ -33,6 +33,11 @@ public final class SystemPart implements Part {
     private static final List<String> SYSCTLS = List.of("net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables");
 
     @Override
+    public String name() {
+        return "host";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.read(UNIT_FILE, SCRIPT, SETTINGS, SYSCTL_FILE).unit(UNIT);
     }
@@ -84,7 +89,7 @@ public final class SystemPart implements Part {
 
     /** Says whether swap is to be turned off. A container's swap is its machine's, and never ours to touch. */
     private static boolean explainSwap(ClusterSpec spec, Host host, Change.Builder change, Findings findings) {
-        if (spec.kubelet().toleratesSwap()) {
+        if (spec.kubeletOf(host.spec()).toleratesSwap()) {
             return false;
         }
         boolean shared = host.facts().system().sharedKernel();

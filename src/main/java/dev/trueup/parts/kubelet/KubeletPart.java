@@ -49,6 +49,11 @@ public final class KubeletPart implements Part {
     private static final Duration STARTUP = Duration.ofSeconds(60);
 
     @Override
+    public String name() {
+        return "kubelet";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.read(UNIT_FILE, DROP_IN, CONFIG, FLAGS, INSTANCE).unit(UNIT).unit("systemd-resolved");
         SERVING_PAIR.forEach(watchlist::stat);

@@ -46,6 +46,11 @@ public final class KubeProxyPart implements Part {
                     DAEMON_SET));
 
     @Override
+    public String name() {
+        return "kube-proxy";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.objects(ADDON.objects());
     }

@@ -38,6 +38,11 @@ public final class BridgePart implements Part {
     private static final int USUAL_MTU = 1500;
 
     @Override
+    public String name() {
+        return "network";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist
                 .read(

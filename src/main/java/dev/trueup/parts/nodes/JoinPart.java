@@ -34,6 +34,11 @@ public final class JoinPart implements Part {
     private static final Duration PULL_DEADLINE = Duration.ofMinutes(20);
 
     @Override
+    public String name() {
+        return "nodes";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         Membership.watch(watchlist);
     }

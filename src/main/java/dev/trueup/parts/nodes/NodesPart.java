@@ -36,6 +36,11 @@ public final class NodesPart implements Part {
     private static final String CRI_SOCKET = "kubeadm.alpha.kubernetes.io/cri-socket";
 
     @Override
+    public String name() {
+        return "nodes";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         Membership.watch(watchlist);
     }

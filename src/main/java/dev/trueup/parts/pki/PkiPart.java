@@ -35,6 +35,11 @@ public final class PkiPart implements Part {
             .toList();
 
     @Override
+    public String name() {
+        return "pki";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         Membership.watch(watchlist);
         if (host.isControlPlane()) {

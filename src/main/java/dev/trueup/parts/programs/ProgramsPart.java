@@ -30,6 +30,11 @@ public final class ProgramsPart implements Part {
     }
 
     @Override
+    public String name() {
+        return "programs";
+    }
+
+    @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         watchlist.program("kubeadm version -o short").program("kubelet --version");
         if (host.isControlPlane()) {

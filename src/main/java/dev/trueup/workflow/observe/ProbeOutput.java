@@ -118,7 +118,16 @@ final class ProbeOutput {
                         boot.plusMillis(Long.parseLong(fields[1]) * MILLIS_PER_TICK)
                                 .plus(ROUNDING),
                         fields[2],
-                        arguments));
+                        arguments,
+                        environment(key)));
+    }
+
+    private Map<String, String> environment(String key) {
+        Map<String, String> variables = new HashMap<>();
+        values("environment", key).stream()
+                .map(line -> line.split("=", 2))
+                .forEach(pair -> variables.putIfAbsent(pair[0], pair[1]));
+        return variables;
     }
 
     private <T> Map<String, T> each(String kind, BiFunction<String, String[], T> parse) {

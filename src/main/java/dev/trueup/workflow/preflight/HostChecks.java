@@ -106,7 +106,8 @@ public final class HostChecks {
         if (Collections.disjoint(system.osIds(), SYSTEMS)) {
             findings.notice(host.target(), system.osName() + " is not a system that trueup knows");
         }
-        boolean waived = spec.kubelet().toleratesCgroupV1() && spec.kubeadm().ignores("SystemVerification");
+        boolean waived = spec.kubeletOf(host.spec()).toleratesCgroupV1()
+                && spec.kubeadm().ignores("SystemVerification");
         if (system.cgroupVersion() == 1 && spec.release().refusesCgroupV1() && !waived) {
             fail(
                     host,

@@ -21,6 +21,8 @@ say_process() {
   [ "$1" != Z ] || return 0
   say process "$process_name" "$process_pid ${20} $(readlink "/proc/$process_pid/exe" || true)"
   say arguments "$process_name" "$(tr '\0\n' '\037 ' 2>/dev/null <"/proc/$process_pid/cmdline" || true)"
+    tr '\0\n' '\n ' 2>/dev/null <"/proc/$process_pid/environ" | awk -v name="$process_name" '
+        tolower($0) ~ /^(path|https?_proxy|no_proxy|trueup_proxy)=/ { printf "environment\t%s\t%s\n", name, $0 }'
 }
 
 for release in /etc/os-release /usr/lib/os-release; do
@@ -41,7 +43,7 @@ say system disk-kib "$(df -Pk "$data" | awk 'NR == 2 { print $4 }')"
 [ ! -e /run/systemd/container ] || say system container yes
 [ -w /usr/local/bin ] || { [ ! -e /usr/local/bin ] && [ -w /usr ]; } || say system read-only-usr yes
 if command -v ip >/dev/null; then
-  ip -o -4 addr show | awk '{ printf "system\tinterface\t%s %s%s\n", $2, $4, ($4 ~ /\// ? "" : "/32") }'
+  ip -o addr show | awk '$3 == "inet" || / scope global/ { printf "system\tinterface\t%s %s%s\n", $2, $4, ($4 ~ /\// ? "" : $3 == "inet" ? "/32" : "/128") }'
 fi
 # Before the processes, so that one that is just starting does not look like a stranger on its own port.
 cat /proc/net/tcp /proc/net/tcp6 2>/dev/null | awk '$4 == "0A" { sub(/.*:/, "", $2); printf "system\tport\t%s\n", $2 }'

@@ -1,5 +1,6 @@
 package dev.trueup.it.ssh;
 
+import dev.trueup.spec.HostSettings;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.Role;
 import dev.trueup.spec.Secret;
@@ -70,7 +71,7 @@ final class Login {
 
     HostSpec host(String name, Path config) {
         SshSpec ssh = new SshSpec(build(), Optional.empty(), bastions, Optional.of(config));
-        return new HostSpec(name, address, Optional.empty(), Set.of(Role.WORKER), ssh);
+        return new HostSpec(name, address, List.of(), Set.of(Role.WORKER), ssh, List.of(), HostSettings.NONE);
     }
 
     private SshLogin build() {
