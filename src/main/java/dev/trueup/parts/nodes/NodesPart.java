@@ -11,9 +11,9 @@ import dev.trueup.engine.Target;
 import dev.trueup.facts.NodeFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Layout;
-import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
+import dev.trueup.parts.NodeAddresses;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
@@ -22,18 +22,16 @@ import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.NetworkSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Each host's Node object: that it is this host's, has kubeadm's marks, and is Ready. Other marks are left alone. */
+/** Each host's Node object: that it is this host's, has kubeadm's marks and the file's, and is Ready. */
 public final class NodesPart implements Part {
-    private static final String ROLE = "node-role.kubernetes.io/control-plane";
-    private static final String TAINT = ROLE + ":NoSchedule";
-    private static final String NO_BALANCER = "node.kubernetes.io/exclude-from-external-load-balancers";
-    private static final String CRI_SOCKET = "kubeadm.alpha.kubernetes.io/cri-socket";
+    /** CoreDNS tolerates this key with any effect. */
+    private static final String CRITICAL_ADDONS = "CriticalAddonsOnly:";
 
     @Override
     public String name() {
@@ -58,19 +56,38 @@ public final class NodesPart implements Part {
         }
         Set<String> listed =
                 situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
-        situation.api().stream()
+        List<NodeFact> unlisted = situation.api().stream()
                 .flatMap(api -> api.nodes().values().stream())
                 .filter(node -> !listed.contains(node.name()))
-                .forEach(node -> {
-                    if (node.labels().containsKey(ROLE)) {
-                        findings.refuse(
-                                Target.CLUSTER,
-                                "the Node " + node.name() + " is a control plane that the file does not list");
-                    } else {
-                        findings.notice(
-                                Target.CLUSTER, "the Node " + node.name() + " is not in the file; it is left alone");
-                    }
-                });
+                .toList();
+        unlisted.forEach(node -> reportUnlisted(node, findings));
+        if (unlisted.isEmpty() && situation.api().isPresent()) {
+            refuseHomelessDns(situation.spec(), findings);
+        }
+    }
+
+    private static void reportUnlisted(NodeFact node, Findings findings) {
+        if (node.labels().containsKey(MarkEdits.CONTROL_PLANE_LABEL.key())) {
+            findings.refuse(
+                    Target.CLUSTER, "the Node " + node.name() + " is a control plane that the file does not list");
+        } else {
+            findings.notice(Target.CLUSTER, "the Node " + node.name() + " is not in the file; it is left alone");
+        }
+    }
+
+    private static void refuseHomelessDns(ClusterSpec spec, Findings findings) {
+        Predicate<Mark> tolerated = taint ->
+                taint.equals(MarkEdits.CONTROL_PLANE_TAINT) || taint.key().startsWith(CRITICAL_ADDONS);
+        boolean homeless = spec.hosts().stream()
+                .allMatch(host -> Mark.in(spec.nodeOf(host)).keySet().stream()
+                        .filter(Mark::repels)
+                        .anyMatch(tolerated.negate()));
+        if (homeless && !spec.dns().disabled()) {
+            findings.refuse(
+                    Target.CLUSTER,
+                    "every host has a taint that CoreDNS does not tolerate; leave one host without, make the effect"
+                            + " PreferNoSchedule, or set dns.disabled");
+        }
     }
 
     private static void refuseMistakenIdentity(Situation situation, Host host, Findings findings) {
@@ -92,45 +109,19 @@ public final class NodesPart implements Part {
 
     private static void planMarks(Situation situation, Host host, Findings findings) {
         Optional<NodeFact> node = Nodes.of(situation, host);
-        Set<String> labels = node.map(found -> found.labels().keySet()).orElse(Set.of());
-        List<String> addLabels = host.isControlPlane()
-                ? Stream.of(ROLE, NO_BALANCER)
-                        .filter(label -> !labels.contains(label))
-                        .toList()
-                : List.of();
-        boolean tainted = node.filter(found -> found.taints().stream()
-                        .anyMatch(taint -> taint.identity().equals(TAINT)))
-                .isPresent();
-        boolean retaint = host.isControlPlane() && tainted == host.spec().isWorker();
-        // kubeadm's upgrades read the socket from here before 1.34.
-        boolean annotate = !situation.spec().release().hasInstanceConfig()
-                && node.filter(found -> found.annotations().containsKey(CRI_SOCKET))
-                        .isEmpty();
-
-        Change.Builder change = Change.on(host.target(), "register the Node");
-        if (node.isEmpty()) {
-            change.because("there is no Node named " + host.name());
-        } else {
-            change = Change.on(host.target(), "mark the Node");
-            for (String label : addLabels) {
-                change.because("the label " + label + " is missing");
-            }
-            if (retaint) {
-                change.because("the taint " + TAINT + (tainted ? " keeps work off a worker" : " is missing"));
-            }
-            if (annotate) {
-                change.because("the annotation " + CRI_SOCKET + " is missing");
-            }
+        Map<Mark, String> present = node.map(Mark::on).orElse(Map.of());
+        if (OwnedMarks.isOfLaterFormat(present)) {
+            findings.refuse(
+                    host.target(),
+                    "its Node was marked by a newer trueup; use that one, or remove " + OwnedMarks.RECORD);
+            return;
         }
-        ObjectNode metadata = Yaml.object();
-        addLabels.forEach(label -> metadata.withObject("/metadata/labels").put(label, ""));
-        if (annotate) {
-            metadata.withObject("/metadata/annotations").put(CRI_SOCKET, Layout.CRI_SOCKET);
-        }
-        Script script = Scripts.api(NodesPart.class, "mark-node", situation)
-                .with("node", host.name())
-                .with("patch", metadata.toString())
-                .with("taint", retaint ? TAINT + (tainted ? "-" : "") : "");
+        MarkEdits edits = new MarkEdits(situation.spec(), host.spec(), present);
+        Change.Builder change = node.isPresent()
+                ? edits.explain(Change.on(host.target(), "mark the Node"), host.name())
+                : Change.on(host.target(), "register the Node").because("there is no Node named " + host.name());
+        Script script =
+                edits.into(Scripts.api(NodesPart.class, "mark-node", situation).with("node", host.name()));
         Host controlPlane = situation.controlPlane();
         findings.change(change.follows(Stage.API, Stage.kubelet(host), Stage.joined(host))
                 .follows(Stage.program(controlPlane, "kubectl"), Stage.credentials(controlPlane))
@@ -146,10 +137,12 @@ public final class NodesPart implements Part {
             findings.symptom(
                     host.target(), "its Node is not Ready: " + node.readyMessage(), host, Scripts.unitLog("kubelet"));
         }
-        if (!node.internalIp().equals(Optional.of(host.address()))) {
+        if (!NodeAddresses.areRegistered(host, node)) {
+            String registered = node.internalIps().isEmpty() ? "(none)" : String.join(" and ", node.internalIps());
             findings.symptom(
                     host.target(),
-                    "its Node has the address " + node.internalIp().orElse("(none)") + " instead of " + host.address(),
+                    "its Node has the address " + registered + " instead of "
+                            + String.join(" and ", NodeAddresses.of(host)),
                     host,
                     Scripts.unitLog("kubelet"));
         }
