@@ -17,6 +17,8 @@ public record HostOptions(String name, String hostname, Set<Role> roles, Set<Tra
         BLANK,
         /** Also has an address in 10.78.0.0/24, and its default route there. */
         SECOND_NETWORK,
+        /** Also has an address in fd77::/64, and an IPv6 default route. */
+        IPV6,
         /** Takes connections from other hosts, but none from the lab's own namespace, where trueup runs. */
         BEHIND_BASTION
     }

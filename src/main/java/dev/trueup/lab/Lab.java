@@ -109,6 +109,8 @@ public final class Lab {
                 words.add(binary(kubernetes(), "kubectl").toString());
                 words.addAll(
                         List.of("--kubeconfig=" + kubeconfig.get(), "--server=https://" + host.address() + ":6443"));
+                // The certificate of an IPv6 cluster lacks that address.
+                words.add("--tls-server-name=kubernetes");
                 words.add("--cache-dir=" + directory().resolve("kubectl-cache"));
                 return Program.of(words, arguments).env(Map.of("NO_PROXY", "*", "no_proxy", "*"));
             }

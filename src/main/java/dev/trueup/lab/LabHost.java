@@ -20,7 +20,7 @@ public final class LabHost {
     private final HostOptions options;
     private final int number;
 
-    /** {@code number} is the last byte of the host's addresses. */
+    /** {@code number} ends each of the host's addresses. */
     LabHost(Lab lab, HostOptions options, int number) {
         this.lab = lab;
         this.options = options;
@@ -37,6 +37,11 @@ public final class LabHost {
 
     public String address() {
         return "10.77.0." + number;
+    }
+
+    /** Only a host with {@link Trait#IPV6} answers there. */
+    public String ipv6Address() {
+        return "fd77::" + number;
     }
 
     /** A shell script as root on the host, without SSH. */
@@ -71,6 +76,7 @@ public final class LabHost {
             script(List.of("unshare", "--mount", "--"), "host-boot.sh")
                     .env(Map.of("BASE", base()))
                     .env(Map.of("SECOND_NETWORK", options.has(Trait.SECOND_NETWORK)))
+                    .env(Map.of("IPV6", options.has(Trait.IPV6)))
                     .env(Map.of("BEHIND_BASTION", options.has(Trait.BEHIND_BASTION)))
                     .run()
                     .orFail("boot " + name());

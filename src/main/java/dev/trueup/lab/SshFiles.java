@@ -21,7 +21,7 @@ record SshFiles(Lab lab) {
 
     void describeHosts() {
         String hostKeys = lab.hosts().stream()
-                .map(host -> host.address() + " "
+                .map(host -> host.address() + "," + host.ipv6Address() + " "
                         + LabFiles.read(host.directory().resolve("key.pub")).orElseThrow())
                 .collect(Collectors.joining());
         LabFiles.write(lab.knownHosts(), hostKeys);

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,9 +12,6 @@ import java.util.stream.Stream;
 /** The rules for the list of hosts. */
 final class HostRules {
     private static final int DEFAULT_SSH_PORT = 22;
-    private static final List<Cidr> NOT_UNICAST = Stream.of("0.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")
-            .flatMap(range -> Cidr.parse(range).stream())
-            .toList();
 
     private HostRules() {}
 
@@ -32,7 +29,8 @@ final class HostRules {
 
     /** The field that gave a host its node address. */
     static String nodeAddressField(HostSpec host, String path) {
-        return path + (host.nodeAddress().equals(Optional.of(host.address())) ? ".address" : ".nodeAddress");
+        return path
+                + (host.nodeAddresses().equals(List.of(Names.canonical(host.address()))) ? ".address" : ".nodeAddress");
     }
 
     private static void checkHost(HostSpec host, String path, List<Finding> findings) {
@@ -47,12 +45,7 @@ final class HostRules {
             findings.add(Finding.error(path + ".roles", "needs control-plane, worker or both"));
         }
         SshRules.check(host, path, findings);
-        host.nodeAddress().ifPresent(address -> checkNodeAddress(address, nodeAddressField(host, path), findings));
-        if (host.nodeAddress().isEmpty() && Names.isIpv6(host.address())) {
-            findings.add(Finding.error(
-                    List.of(path + ".address", path + ".nodeAddress"),
-                    "a host that is reached over IPv6 needs an IPv4 nodeAddress"));
-        }
+        host.nodeAddresses().forEach(address -> checkNodeAddress(address, nodeAddressField(host, path), findings));
     }
 
     /** The name is also the value of the hostname label, hence the limit. */
@@ -61,9 +54,9 @@ final class HostRules {
     }
 
     private static void checkNodeAddress(String address, String field, List<Finding> findings) {
-        if (!Names.isIpv4(address)) {
-            findings.add(Finding.error(field, Wording.quote(address) + " is not an IPv4 address"));
-        } else if (NOT_UNICAST.stream().anyMatch(range -> range.contains(address))) {
+        if (!Names.isAddress(address)) {
+            findings.add(Finding.error(field, Wording.quote(address) + " is not an IPv4 address or an IPv6 one"));
+        } else if (Family.of(address).unroutable().anyMatch(range -> range.contains(address))) {
             findings.add(Finding.error(field, address + " cannot be a node's address; set nodeAddress to its own"));
         } else if (address.startsWith("127.")) {
             findings.add(Finding.warning(
@@ -100,9 +93,11 @@ final class HostRules {
                         path(i) + ".name", Wording.quote(host.name()) + " is already the name of " + path(sameName)));
             }
             Integer sameEndpoint = endpoints.putIfAbsent(endpoint(host), i);
-            Integer sameNode = host.nodeAddress().isPresent()
-                    ? nodeAddresses.putIfAbsent(host.nodeAddress().get(), i)
-                    : null;
+            Integer sameNode = null;
+            for (String address : Set.copyOf(host.nodeAddresses())) {
+                Integer first = nodeAddresses.putIfAbsent(address, i);
+                sameNode = first == null ? sameNode : first;
+            }
             if (sameEndpoint != null) {
                 findings.add(Finding.error(
                         List.of(path(i) + ".address", path(i) + ".ssh.port"),
@@ -126,6 +121,7 @@ final class HostRules {
     }
 
     private static String endpoint(String address, SshLogin login) {
-        return address.toLowerCase(Locale.ROOT) + ":" + login.port().orElse(DEFAULT_SSH_PORT);
+        return Names.canonical(address).toLowerCase(Locale.ROOT) + ":"
+                + login.port().orElse(DEFAULT_SSH_PORT);
     }
 }

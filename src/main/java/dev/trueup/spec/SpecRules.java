@@ -17,7 +17,7 @@ public final class SpecRules {
         checkName(spec.name(), findings);
         checkVersion(spec.kubernetes(), findings);
         HostRules.check(spec.hosts(), findings);
-        NetworkRules.check(spec.network(), spec.hosts(), findings);
+        NetworkRules.check(spec, findings);
         checkHostSettings(spec, findings);
         ComponentRules.check(spec.kubeProxy(), findings);
         ControlPlaneRules.check(spec, findings);

@@ -32,6 +32,12 @@ if [ "$SECOND_NETWORK" = true ]; then
 else
   on_host ip route add default via 10.77.0.1
 fi
+if [ "$IPV6" = true ]; then
+  on_lab sh -c 'echo 1 >/proc/sys/net/ipv6/conf/all/forwarding'
+  on_lab ip address replace fd77::1/64 dev br77 nodad
+  on_host ip address add "fd77::$NUMBER/64" dev eth0 nodad
+  on_host ip -6 route add default via fd77::1
+fi
 
 # The lab's namespace may answer such a host from its two services, but cannot connect to it.
 if [ "$BEHIND_BASTION" = true ] && [ -z "$(on_lab ip rule list to "10.77.0.$NUMBER" priority 200)" ]; then

@@ -30,7 +30,12 @@ reset_network() {
     nft delete table ip6 kube-proxy 2>/dev/null || true
   fi
   if command -v ip >/dev/null; then
-    ip -4 route flush root "$pod_range" proto 177
+    for range in $pod_range; do
+      case $range in
+      *:*) [ ! -d /proc/sys/net/ipv6 ] || ip -6 route flush root "$range" proto 177 ;;
+      *) ip -4 route flush root "$range" proto 177 ;;
+      esac
+    done
     for device in trueup0 kube-ipvs0; do ip link del "$device" 2>/dev/null || true; done
   fi
   rm -rf /run/cni/trueup

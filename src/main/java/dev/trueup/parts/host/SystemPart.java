@@ -12,11 +12,13 @@ import dev.trueup.parts.Services;
 import dev.trueup.parts.Stage;
 import dev.trueup.remote.Resources;
 import dev.trueup.remote.Script;
+import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Modules, sysctls, swap and the endpoint's line in /etc/hosts. One unit sets them at every boot, after cloud-init has
@@ -44,9 +46,12 @@ public final class SystemPart implements Part {
 
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
-        return Optional.of(Script.of(SystemPart.class, "probe-system")
-                .with("sysctls", SYSCTLS)
-                .with("endpoint_name", Endpoint.stableName(spec)));
+        Script probe = Script.of(SystemPart.class, "probe-system")
+                .with("sysctls", sysctls(spec))
+                .with("endpoint_name", Endpoint.stableName(spec));
+        return Optional.of(ipv6Services(spec)
+                .map(services -> probe.using(Ipv6Forwarding.probe(services, SYSCTL_FILE)))
+                .orElse(probe));
     }
 
     @Override
@@ -54,19 +59,37 @@ public final class SystemPart implements Part {
         for (Host host : situation.hosts()) {
             Change.Builder change = Change.on(host.target(), "prepare the system");
             explainKernel(host, change, findings);
+            ipv6Services(situation.spec())
+                    .ifPresent(services -> Ipv6Forwarding.explain(situation.spec(), services, host, change, findings));
             boolean swapOff = explainSwap(situation.spec(), host, change, findings);
             String hostsLine = explainEndpoint(situation, host, change);
             ManagedFiles files = new ManagedFiles(host)
                     .want(UNIT_FILE, Resources.text(SystemPart.class, "trueup-host.service"))
                     .want(SCRIPT, Resources.text(SystemPart.class, "host.sh"))
                     .want(SETTINGS, "HOSTS_LINE=\"%s\"\nSWAP_OFF=%s\n".formatted(hostsLine, swapOff))
-                    .want(
-                            SYSCTL_FILE,
-                            SYSCTLS.stream().map(key -> key + " = 1\n").collect(Collectors.joining()));
+                    .want(SYSCTL_FILE, sysctlFile(situation.spec(), host));
             findings.change(Services.oneShot(host, UNIT, files, change)
                     .follows(Stage.packages(host))
                     .provides(Stage.system(host)));
         }
+    }
+
+    private static Optional<Cidr> ipv6Services(ClusterSpec spec) {
+        return spec.network().serviceRanges().stream().filter(Cidr::isIpv6).findFirst();
+    }
+
+    private static List<String> sysctls(ClusterSpec spec) {
+        return ipv6Services(spec).isEmpty()
+                ? SYSCTLS
+                : Stream.concat(SYSCTLS.stream(), Ipv6Forwarding.SYSCTLS.stream())
+                        .toList();
+    }
+
+    private static String sysctlFile(ClusterSpec spec, Host host) {
+        return Stream.concat(
+                        Ipv6Forwarding.keepAdvertisedRoutes(host),
+                        sysctls(spec).stream().map(key -> key + " = 1"))
+                .collect(Collectors.joining("\n", "", "\n"));
     }
 
     private static void explainKernel(Host host, Change.Builder change, Findings findings) {

@@ -1,7 +1,9 @@
 package dev.trueup.parts.network;
 
 import dev.trueup.facts.HostFacts;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -19,7 +21,7 @@ final class BridgeConfig {
 
     private BridgeConfig() {}
 
-    static ObjectNode wanted(String nodeRange, int mtu) {
+    static ObjectNode wanted(List<String> nodeRanges, int mtu) {
         ObjectNode config = JSON.createObjectNode().put("cniVersion", "1.0.0").put("name", "trueup");
         ArrayNode plugins = config.putArray("plugins");
         ObjectNode bridge = plugins.addObject()
@@ -30,10 +32,13 @@ final class BridgeConfig {
                 .put("forceAddress", true)
                 .put("hairpinMode", true);
         // Leases are kept under /run, so that a reboot forgets them along with the pods.
-        bridge.putObject("ipam")
-                .put("type", "host-local")
-                .put("subnet", nodeRange)
-                .put("dataDir", "/run/cni/trueup");
+        ObjectNode ipam = bridge.putObject("ipam").put("type", "host-local").put("dataDir", "/run/cni/trueup");
+        if (nodeRanges.size() == 1) {
+            ipam.put("subnet", nodeRanges.getFirst());
+        } else {
+            nodeRanges.forEach(range ->
+                    ipam.withArrayProperty("ranges").addArray().addObject().put("subnet", range));
+        }
         plugins.addObject().put("type", "portmap").putObject("capabilities").put("portMappings", true);
         return config;
     }
@@ -47,12 +52,12 @@ final class BridgeConfig {
         }
     }
 
-    /** The range of a configuration that is a plain bridge. */
-    static Optional<String> range(String text) {
+    /** The ranges of a configuration that is a plain bridge; none for any other. */
+    static Set<String> ranges(String text) {
         JsonNode plugin = read(text).at("/plugins/0");
-        return plugin.at("/ipam/subnet")
-                .stringValueOpt()
-                .filter(_ -> plugin.path("type").asString("").equals("bridge"));
+        return plugin.path("type").asString("").equals("bridge")
+                ? Set.copyOf(plugin.path("ipam").findValuesAsString("subnet"))
+                : Set.of();
     }
 
     /** Somebody else's configuration that containerd would take before ours. */

@@ -4,7 +4,6 @@ import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
-import dev.trueup.engine.Milestone;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
@@ -13,10 +12,8 @@ import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Membership;
+import dev.trueup.parts.NodeAddresses;
 import dev.trueup.parts.Nodes;
-import dev.trueup.parts.Services;
-import dev.trueup.parts.Stage;
-import dev.trueup.remote.Resources;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
@@ -30,11 +27,6 @@ import tools.jackson.databind.JsonNode;
 
 /** The bridge pod network: a bridge on each host, and a route to every other node's range over the shared segment. */
 public final class BridgePart implements Part {
-    private static final String UNIT = "trueup-network";
-    private static final String UNIT_FILE = "/etc/systemd/system/trueup-network.service";
-    private static final String SCRIPT = "/etc/trueup/network.sh";
-    private static final String SETTINGS = "/etc/trueup/network.env";
-    private static final String ROUTES = "/etc/trueup/routes";
     private static final int USUAL_MTU = 1500;
 
     @Override
@@ -49,15 +41,16 @@ public final class BridgePart implements Part {
                         BridgeConfig.FOLDER + "/*.conf",
                         BridgeConfig.FOLDER + "/*.conflist",
                         BridgeConfig.FOLDER + "/*.json")
-                .unit("firewalld")
-                .read(UNIT_FILE, SCRIPT, SETTINGS, ROUTES)
-                .unit(UNIT);
+                .unit("firewalld");
+        PodRoutes.watch(watchlist);
     }
 
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         return Optional.of(Script.of(BridgePart.class, "probe-network")
-                .with("pod_range", spec.network().pods().toString()));
+                .with(
+                        "pod_ranges",
+                        spec.network().podRanges().stream().map(Cidr::toString).toList()));
     }
 
     @Override
@@ -69,22 +62,24 @@ public final class BridgePart implements Part {
                             host.target(), "runs the bridge network, and a cluster's network.plugin cannot change"));
             return;
         }
-        boolean rangesToCome = situation.hosts().stream()
-                .anyMatch(host -> range(situation, host).isEmpty()
-                        || !Nodes.of(situation, host)
-                                .flatMap(NodeFact::internalIp)
-                                .equals(Optional.of(host.address())));
+        boolean rangesToCome = !situation.hosts().stream()
+                .allMatch(host -> Nodes.of(situation, host)
+                        .filter(node -> !node.podRanges().isEmpty() && NodeAddresses.areRegistered(host, node))
+                        .isPresent());
         for (Host host : situation.hosts()) {
-            checkSegment(situation, host, findings);
+            PodRoutes.checkSegment(situation, host, findings);
             if (host.facts().unit("firewalld").active() && Membership.isNewcomer(host)) {
                 findings.notice(
                         host.target(),
-                        "firewalld must let the pods' packets through: firewall-cmd --permanent --zone trusted --add-source "
-                                + situation.spec().network().pods());
+                        "firewalld must let the pods' packets through: firewall-cmd --permanent --zone trusted"
+                                + situation.spec().network().podRanges().stream()
+                                        .map(range -> " --add-source " + range)
+                                        .collect(Collectors.joining()));
             }
-            Optional<String> range = range(situation, host);
-            if (range.isEmpty()) {
-                refuseRival(host, Optional.empty(), findings);
+            List<String> ranges =
+                    Nodes.of(situation, host).map(NodeFact::podRanges).orElse(List.of());
+            if (ranges.isEmpty()) {
+                refuseRival(host, ranges, findings);
                 // A Node that registers again may get another range, which its pods must then move to.
                 Disruption disruption = host.facts().has(BridgeConfig.FILE) ? Disruption.RESTART : Disruption.NONE;
                 findings.defer(host.target(), "its pod network", "its Node has a pod range", disruption);
@@ -94,42 +89,19 @@ public final class BridgePart implements Part {
                 findings.defer(
                         host.target(), "routes to other nodes", "they have pod ranges and addresses", Disruption.NONE);
             }
-            planRoutes(situation, host, range.get(), findings);
-            planBridge(host, range.get(), findings);
+            PodRoutes.plan(situation, host, ranges, findings);
+            planBridge(host, ranges, findings);
         }
     }
 
-    private static Optional<String> range(Situation situation, Host host) {
-        return Nodes.of(situation, host)
-                .flatMap(node -> node.podRanges().stream().findFirst());
-    }
-
-    private static Milestone routed(Host host) {
-        return new Milestone("routes", host.target());
-    }
-
-    private static void checkSegment(Situation situation, Host host, Findings findings) {
-        String controlPlane = situation.controlPlane().address();
-        List<Cidr> segments = host.facts().lines("on-link").stream()
-                .flatMap(route -> Cidr.parse(route.contains("/") ? route : route + "/32").stream())
-                .toList();
-        if (!host.isControlPlane()
-                && !segments.isEmpty()
-                && segments.stream().noneMatch(segment -> segment.contains(controlPlane))) {
-            findings.failCheck(
-                    host.target(),
-                    "is not on the same network segment as " + controlPlane + ", which network.plugin: bridge needs;"
-                            + " set nodeAddress, or use network.plugin: none with a pod network of your own");
-        }
-    }
-
-    /** Says whether another configuration is in charge. A plain bridge with the node's range does the same job. */
-    private static boolean refuseRival(Host host, Optional<String> range, Findings findings) {
+    /** Says whether another configuration is in charge. A plain bridge with the node's ranges does the same job. */
+    private static boolean refuseRival(Host host, List<String> ranges, Findings findings) {
         Optional<String> rival = BridgeConfig.rival(host.facts());
         rival.filter(path -> {
-                    Optional<String> theirs = host.facts().text(path).flatMap(BridgeConfig::range);
+                    Set<String> theirs =
+                            BridgeConfig.ranges(host.facts().text(path).orElse(""));
                     return theirs.isEmpty()
-                            || (range.isPresent() ? !theirs.equals(range) : Membership.isNewcomer(host));
+                            || (ranges.isEmpty() ? Membership.isNewcomer(host) : !theirs.equals(Set.copyOf(ranges)));
                 })
                 .ifPresent(path -> findings.refuse(
                         host.target(),
@@ -137,63 +109,31 @@ public final class BridgePart implements Part {
         return rival.isPresent();
     }
 
-    private static void planBridge(Host host, String range, Findings findings) {
-        if (refuseRival(host, Optional.of(range), findings)) {
+    private static void planBridge(Host host, List<String> ranges, Findings findings) {
+        if (refuseRival(host, ranges, findings)) {
             return;
         }
         int mtu = host.facts().reading("mtu").map(Integer::parseInt).orElse(USUAL_MTU);
-        JsonNode config = BridgeConfig.wanted(range, mtu);
+        JsonNode config = BridgeConfig.wanted(ranges, mtu);
         ManagedFiles files = new ManagedFiles(host)
                 .want(
                         BridgeConfig.FILE,
                         config.toPrettyString() + "\n",
                         present -> ConfigTrees.same(BridgeConfig.read(present), config));
-        Change.Builder change = files.explain(Change.on(host.target(), "give its pods " + range));
+        Change.Builder change =
+                files.explain(Change.on(host.target(), "give its pods " + String.join(" and ", ranges)));
+        // An IPv4 cluster's bridge may have taken an IPv6 address from a router's advertisement.
+        boolean ipv6 = ranges.stream().anyMatch(range -> range.contains(":"));
         boolean moved = host.facts().system().interfaces().stream()
                 .filter(line -> line.startsWith(BridgeConfig.DEVICE + " "))
                 .flatMap(line -> Cidr.parse(line.substring(line.indexOf(' ') + 1)).stream())
-                .anyMatch(present -> !present.toString().equals(range));
+                .filter(present -> ipv6 || !present.isIpv6())
+                .anyMatch(present -> !ranges.contains(present.toString()));
         if (moved) {
             change.because("its pods have addresses from a range that its Node no longer has")
                     .restarts("the pods on it");
         }
         Script script = moved ? files.before(Script.of(BridgePart.class, "readdress-pods")) : files.script();
-        findings.change(change.follows(routed(host)).then(RunScript.on(host.name(), script)));
-    }
-
-    private static void planRoutes(Situation situation, Host host, String range, Findings findings) {
-        List<String> routes = situation.api().orElseThrow().nodes().values().stream()
-                .filter(node -> !node.name().equals(host.name()))
-                .flatMap(node -> node.podRanges().stream()
-                        .findFirst()
-                        .flatMap(pods -> node.internalIp().map(ip -> pods + " " + ip))
-                        .stream())
-                .toList();
-        Change.Builder change = Change.on(host.target(), "route the pods' traffic");
-        Set<String> present = Set.copyOf(host.facts().lines("route"));
-        List<String> missing = routes.stream()
-                .filter(route -> !present.contains(route))
-                .map(route -> route.replace(" ", " via "))
-                .toList();
-        if (!missing.isEmpty()) {
-            change.because("no route to " + String.join(", ", missing));
-        }
-        Set<String> wanted = Set.copyOf(routes);
-        host.facts().lines("own-route").stream()
-                .filter(route -> !wanted.contains(route))
-                .forEach(route -> change.because("the route to " + route.replace(" ", " via ") + " leads to no Node"));
-        if (host.facts().reading("pod-rules").isEmpty()) {
-            change.because("the firewall does not forward and masquerade for the pods");
-        }
-        String settings = "POD_RANGE=%s\nNODE_RANGE=%s\n"
-                .formatted(situation.spec().network().pods(), range);
-        ManagedFiles files = new ManagedFiles(host)
-                .want(UNIT_FILE, Resources.text(BridgePart.class, "trueup-network.service"))
-                .want(SCRIPT, Resources.text(BridgePart.class, "network.sh"))
-                .want(SETTINGS, settings)
-                .want(ROUTES, routes.stream().map(route -> route + "\n").collect(Collectors.joining()));
-        findings.change(Services.oneShot(host, UNIT, files, change)
-                .follows(Stage.packages(host), Stage.system(host))
-                .provides(routed(host)));
+        findings.change(change.follows(PodRoutes.routed(host)).then(RunScript.on(host.name(), script)));
     }
 }

@@ -6,8 +6,10 @@ import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.SystemFacts;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Membership;
+import dev.trueup.parts.NodeAddresses;
 import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.Names;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -52,7 +54,7 @@ public final class HostChecks {
         checks.clocks(hosts);
         for (Host host : hosts) {
             checks.system(host);
-            checks.address(host);
+            checks.addresses(host);
             checks.ports(host);
             // A member that is short of room still deserves its repairs.
             if (Membership.isNewcomer(host)) {
@@ -118,19 +120,28 @@ public final class HostChecks {
 
     /** Whether the node address is on one of the host's interfaces, as far as they are known. */
     static boolean hasItsAddress(Host host) {
-        List<String> interfaces = host.facts().system().interfaces();
-        return interfaces.isEmpty() || interfaces.stream().anyMatch(line -> line.contains(" " + host.address() + "/"));
+        return hasAddress(host, host.address());
     }
 
-    private void address(Host host) {
-        if (!hasItsAddress(host) || host.address().startsWith("127.")) {
-            String own = host.facts().system().interfaces().stream()
-                    .filter(line -> !line.startsWith("lo "))
-                    .collect(Collectors.joining(", "));
-            fail(
-                    host,
-                    host.address() + " is not an address at which other nodes can reach it; set nodeAddress to one of: "
-                            + own);
+    private static boolean hasAddress(Host host, String address) {
+        List<String> interfaces = host.facts().system().interfaces();
+        return interfaces.isEmpty() || interfaces.stream().anyMatch(line -> line.contains(" " + address + "/"));
+    }
+
+    private void addresses(Host host) {
+        String advice = "; set nodeAddress to one of: "
+                + host.facts().system().interfaces().stream()
+                        .filter(line -> !line.startsWith("lo "))
+                        .collect(Collectors.joining(", "));
+        // Without a nodeAddress, it is whichever end the SSH connection has.
+        if (Names.isIpv6(host.address()) != spec.network().services().isIpv6()) {
+            fail(host, "is reached at " + host.address() + ", which is not of the family of network.services" + advice);
+            return;
+        }
+        for (String address : NodeAddresses.of(host)) {
+            if (!hasAddress(host, address) || address.startsWith("127.")) {
+                fail(host, address + " is not an address at which other nodes can reach it" + advice);
+            }
         }
     }
 
@@ -172,21 +183,19 @@ public final class HostChecks {
     }
 
     private void ranges(Host host) {
-        Map<String, Cidr> ranges = new TreeMap<>(Map.of(
-                "network.pods",
-                spec.network().pods(),
-                "network.services",
-                spec.network().services()));
+        spec.network().podRanges().forEach(range -> range(host, "network.pods", range));
+        spec.network().serviceRanges().forEach(range -> range(host, "network.services", range));
+    }
+
+    private void range(Host host, String field, Cidr range) {
         for (String line : host.facts().system().interfaces()) {
             Optional<Cidr> segment = Cidr.parse(line.substring(line.indexOf(' ') + 1));
-            ranges.forEach((field, range) -> {
-                // A pod network's own devices, left from before, are inside the pod range by design.
-                boolean podBridge =
-                        line.matches("(trueup|cni|flannel|kube-|cilium|cali|vxlan\\.cali|tunl|weave)\\S* .*");
-                if (!podBridge && segment.filter(range::overlaps).isPresent()) {
-                    fail(host, "its network on " + line + " overlaps " + field + " (" + range + ")");
-                }
-            });
+            // A pod network's own devices, left from before, are inside the pod range by design.
+            boolean podBridge =
+                    line.matches("(trueup|cni|flannel|kube-|cilium|cali|vxlan(-v6)?\\.cali|tunl|weave)\\S* .*");
+            if (!podBridge && segment.filter(range::overlaps).isPresent()) {
+                fail(host, "its network on " + line + " overlaps " + field + " (" + range + ")");
+            }
         }
     }
 

@@ -7,7 +7,9 @@ grep -qw overlay /proc/filesystems || modprobe overlay
 
 # A knob that is already right is not written, since it may be read-only.
 grep -v '^#' /etc/sysctl.d/99-trueup.conf | while read -r key _ value; do
-  knob=/proc/sys/$(echo "$key" | tr . /)
+  knob=/proc/sys/$(echo "$key" | tr ./ /.)
+  # A device that is not there yet gets its settings from udev.
+  case $key in *.accept_ra) [ -e "$knob" ] || continue ;; esac
   [ "$(cat "$knob")" = "$value" ] || echo "$value" >"$knob"
 done
 
