@@ -1,5 +1,6 @@
 package dev.trueup.artifacts;
 
+import dev.trueup.spec.ProxySpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -24,12 +25,17 @@ public final class ArtifactCache implements ArtifactStore {
 
     /** The environment gives the cache's place (XDG_CACHE_HOME, HOME) and the proxy. Touches nothing yet. */
     public ArtifactCache(Map<String, String> environment) {
-        this(environment, PATIENCE);
+        this(environment, ProxySpec.NONE);
     }
 
-    ArtifactCache(Map<String, String> environment, Duration patience) {
+    /** The same, with the cluster file's proxy for where the environment names none. */
+    public ArtifactCache(Map<String, String> environment, ProxySpec hostsProxy) {
+        this(environment, hostsProxy, PATIENCE);
+    }
+
+    ArtifactCache(Map<String, String> environment, ProxySpec hostsProxy, Duration patience) {
         this.cache = new CacheDirectory(environment);
-        this.downloader = new Downloader(environment, patience);
+        this.downloader = new Downloader(new Proxies(environment, hostsProxy), patience);
     }
 
     @Override

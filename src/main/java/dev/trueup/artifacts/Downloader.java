@@ -8,7 +8,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP downloads. Every failure is an IOException whose message names the URL. */
@@ -29,8 +28,8 @@ final class Downloader {
     }
 
     /** The patience is the longest silence, whether in connecting, before the answer or within it. */
-    Downloader(Map<String, String> environment, Duration patience) {
-        this.proxies = new Proxies(environment);
+    Downloader(Proxies proxies, Duration patience) {
+        this.proxies = proxies;
         this.patience = patience;
     }
 
@@ -57,9 +56,7 @@ final class Downloader {
         String route = "";
         try {
             URI uri = URI.create(url);
-            route = proxies.proxyFor(uri)
-                    .map(proxy -> " through the proxy " + proxy.getHost())
-                    .orElse("");
+            route = proxies.describeRoute(uri);
             HttpRequest request = HttpRequest.newBuilder(uri)
                     .method(method, HttpRequest.BodyPublishers.noBody())
                     .timeout(patience)

@@ -52,7 +52,10 @@ final class RuntimeSchema {
                     "cniPluginsVersion",
                     VERSION,
                     keptOr("the CNI plugins", ContainerdSpec.DEFAULT_CNI_PLUGINS_VERSION)),
-            optional("registries", new MapOf("HOST[:PORT]", REGISTRY), "Settings for each registry."),
+            optional(
+                    "registries",
+                    new MapOf("HOST[:PORT]", REGISTRY),
+                    "Settings for each [registry](registries.md), or for `_default`."),
             optional("config", TOML, "Merged into containerd's configuration."));
 
     private RuntimeSchema() {}

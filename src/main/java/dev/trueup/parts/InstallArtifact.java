@@ -3,6 +3,7 @@ package dev.trueup.parts;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.artifacts.ArtifactException;
 import dev.trueup.artifacts.ArtifactStore;
+import dev.trueup.engine.Change;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Step;
@@ -13,42 +14,74 @@ import dev.trueup.remote.Script;
 import dev.trueup.remote.Shell;
 import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.spec.ClusterSpec;
+import java.net.URI;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Puts a program, or an archive of programs, on a host. Nothing is in place before its digest has been checked there.
  *
+ * @param route present if the host downloads it itself
  * @param lastProgram for an archive, the program that later runs judge it by, which is therefore moved into place last;
  *     empty when the artifact is itself the program
  */
 public record InstallArtifact(
-        ArtifactStore store, boolean byHost, String host, Artifact artifact, String folder, String lastProgram)
+        ArtifactStore store,
+        Optional<HostRoute> route,
+        String host,
+        Artifact artifact,
+        String folder,
+        String lastProgram)
         implements Step {
     private static final Duration DEADLINE = Duration.ofMinutes(15);
     private static final Duration CHECK_DEADLINE = Duration.ofSeconds(60);
 
-    public static InstallArtifact of(
-            ArtifactStore store, ClusterSpec spec, Host host, Artifact artifact, String folder, String lastProgram) {
-        boolean byHost = spec.artifacts().fetch() == ArtifactsSpec.Fetch.HOSTS && !artifact.isLocal();
-        return new InstallArtifact(store, byHost, host.name(), artifact, folder, lastProgram);
+    /** What a host's own download needs: the proxy, and the CAs that the host may not have been given yet. */
+    public record HostRoute(HostProxy proxy, String caBundle) {}
+
+    /** Makes the steps of one plan. */
+    public record Source(ArtifactStore store, ClusterSpec spec, HostProxy proxy) {
+        /** Adds the step to a change, and has the change wait for what a download on the host needs. */
+        public Change.Builder install(
+                Change.Builder change, Host host, Artifact artifact, String folder, String lastProgram) {
+            Optional<HostRoute> route = Optional.empty();
+            if (spec.artifacts().fetch() == ArtifactsSpec.Fetch.HOSTS && !artifact.isLocal()) {
+                route = Optional.of(new HostRoute(proxy, spec.os().caBundle().orElse("")));
+                change.follows(Stage.packages(host), TrustStore.current(host));
+            }
+            return change.then(new InstallArtifact(store, route, host.name(), artifact, folder, lastProgram));
+        }
+    }
+
+    public boolean byHost() {
+        return route.isPresent();
     }
 
     @Override
     public void check(Fleet fleet) {
-        if (!byHost) {
+        if (route.isEmpty()) {
             asFailure(() -> store.check(artifact));
             return;
         }
-        Result result = fleet.shell(host).read(download("check-download"), CHECK_DEADLINE);
+        Script script = download("check-download")
+                .using(TrustStore.functions())
+                .with("ca_bundle", route.get().caBundle());
+        Result result = fleet.shell(host).read(script, CHECK_DEADLINE);
         if (!result.succeeded()) {
-            throw new Failure(host + " cannot download " + artifact.name() + ": "
+            String via = route.get()
+                    .proxy()
+                    .via(URI.create(artifact.location()))
+                    .map(" through the proxy "::concat)
+                    .orElse("");
+            throw new Failure(host + " cannot download " + artifact.name() + via + ": "
                     + result.stderr().strip());
         }
     }
 
     @Override
     public void prepare() {
-        if (!byHost) {
+        if (!byHost()) {
             asFailure(() -> store.fetch(artifact));
         }
     }
@@ -60,7 +93,7 @@ public record InstallArtifact(
                 .with("name", artifact.name())
                 .with("folder", folder)
                 .with("last_program", lastProgram);
-        if (byHost) {
+        if (byHost()) {
             Failure.unlessSucceeded(script, shell.change(script, DEADLINE));
             return;
         }
@@ -70,12 +103,14 @@ public record InstallArtifact(
     }
 
     private Script download(String name) {
-        return Script.of(InstallArtifact.class, name)
+        Script script = Script.of(InstallArtifact.class, name)
                 .using(Script.of(InstallArtifact.class, "downloading"))
                 .with("url", artifact.location())
                 .with("checksum_url", artifact.checksumLocation())
                 .with("file_name", artifact.fileName())
                 .with("sha256", artifact.pinnedSha256().orElse(""));
+        return route.map(own -> own.proxy().into(script, List.of(URI.create(artifact.location()))))
+                .orElse(script);
     }
 
     private static void asFailure(Runnable work) {

@@ -23,6 +23,9 @@ public record ContainerdSpec(
     public static final String DEFAULT_RUNC_VERSION = "1.4.3";
     public static final String DEFAULT_CNI_PLUGINS_VERSION = "1.9.1";
 
+    /** The entry for registries that have no settings of their own. */
+    public static final String DEFAULT_REGISTRY = "_default";
+
     public ContainerdSpec {
         registries = Collections.unmodifiableMap(new LinkedHashMap<>(registries));
         config = Trees.copyOf(config);

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
  * @param noProxy the user's own exceptions, to which trueup adds the cluster's
  */
 public record ProxySpec(Optional<Secret> http, Optional<Secret> https, List<String> noProxy) {
+    public static final ProxySpec NONE = new ProxySpec(Optional.empty(), Optional.empty(), List.of());
+
     private static final Pattern PASSWORD = Pattern.compile("://[^:/]*:(.+)@");
 
     public ProxySpec {

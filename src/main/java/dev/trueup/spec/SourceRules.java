@@ -34,13 +34,7 @@ final class SourceRules {
         checkVersion(containerd, containerd.version(), "containerd.version", findings);
         checkVersion(containerd, containerd.runcVersion(), "containerd.runcVersion", findings);
         checkVersion(containerd, containerd.cniPluginsVersion(), "containerd.cniPluginsVersion", findings);
-        for (String registry : containerd.registries().keySet()) {
-            if (!Names.isRegistry(registry)) {
-                findings.add(Finding.error(
-                        "containerd.registries." + registry,
-                        "a registry is host or host:port, with no scheme or path"));
-            }
-        }
+        RegistryRules.check(containerd.registries(), findings);
     }
 
     private static void checkVersion(

@@ -8,8 +8,10 @@ import dev.trueup.parts.controlplane.ControlPlanePart;
 import dev.trueup.parts.dns.DnsPart;
 import dev.trueup.parts.etcd.EtcdPart;
 import dev.trueup.parts.host.PackagesPart;
+import dev.trueup.parts.host.ProxyPart;
 import dev.trueup.parts.host.SelinuxPart;
 import dev.trueup.parts.host.SystemPart;
+import dev.trueup.parts.host.TrustPart;
 import dev.trueup.parts.kubelet.KubeletPart;
 import dev.trueup.parts.kubeproxy.KubeProxyPart;
 import dev.trueup.parts.network.BridgePart;
@@ -25,6 +27,8 @@ public final class Parts {
 
     public static List<Part> all(ArtifactStore artifacts) {
         return List.of(
+                new TrustPart(),
+                new ProxyPart(),
                 new PackagesPart(),
                 new SelinuxPart(),
                 new SystemPart(),

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpHandler;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.ProxySpec;
+import dev.trueup.spec.Secret;
 import dev.trueup.spec.Specs;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -201,7 +203,7 @@ class ArtifactCacheTest {
 
     @Test
     void givesUpOnSilenceBeforeOrWithinTheBody() {
-        var impatient = new ArtifactCache(Map.of("HOME", dir.toString()), Duration.ofSeconds(1));
+        var impatient = new ArtifactCache(Map.of("HOME", dir.toString()), ProxySpec.NONE, Duration.ofSeconds(1));
         Artifact pinned = kubeletAt(kubelet().location(), Optional.of(DIGEST));
         HttpHandler silence = after(Duration.ofMinutes(5), _ -> {});
 
@@ -240,6 +242,25 @@ class ArtifactCacheTest {
         Artifact behindProxy =
                 kubeletAt("http://mirror.localhost:" + URI.create(mirror.url()).getPort() + KUBELET, Optional.empty());
         assertThat(proxied.fetch(behindProxy).file()).hasContent(CONTENT).startsWith(dir.resolve(".cache/trueup"));
+    }
+
+    @Test
+    void usesTheFilesProxyWithItsCredentials() {
+        String login = "Basic " + Base64.getEncoder().encodeToString("file:p@ss".getBytes(StandardCharsets.UTF_8));
+        mirror.handle(KUBELET, exchange -> {
+            boolean known = login.equals(exchange.getRequestHeaders().getFirst("Proxy-Authorization"));
+            exchange.getResponseHeaders().add("Proxy-Authenticate", "Basic realm=\"proxy\"");
+            (known ? Mirror.content(CONTENT) : Mirror.status(407)).handle(exchange);
+        });
+        var proxy = new ProxySpec(
+                Optional.of(new Secret(mirror.url().replace("//", "//file:p%40ss@"))), Optional.empty(), List.of());
+        Artifact behindProxy =
+                kubeletAt("http://mirror.localhost:" + URI.create(mirror.url()).getPort() + KUBELET, Optional.empty());
+
+        assertThat(new ArtifactCache(Map.of("HOME", dir.toString()), proxy)
+                        .fetch(behindProxy)
+                        .file())
+                .hasContent(CONTENT);
     }
 
     @Test

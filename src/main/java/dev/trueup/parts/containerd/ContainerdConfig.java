@@ -3,10 +3,11 @@ package dev.trueup.parts.containerd;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Yaml;
-import dev.trueup.remote.Resources;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.ContainerdSpec;
+import dev.trueup.spec.Secret;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
@@ -15,10 +16,9 @@ import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.toml.TomlMapper;
 
-/** Renders containerd's config.toml and its registries' hosts.toml. */
+/** Renders containerd's config.toml. */
 final class ContainerdConfig {
     static final String FILE = "/etc/containerd/config.toml";
-    static final String REGISTRIES = "/etc/containerd/certs.d";
 
     private static final String CRI_V2 = "io.containerd.grpc.v1.cri";
     private static final String RUNTIME_V3 = "io.containerd.cri.v1.runtime";
@@ -53,7 +53,15 @@ final class ContainerdConfig {
         } else {
             images.putObject("pinned_images").put("sandbox", Images.pause(spec));
         }
-        images.putObject("registry").put("config_path", REGISTRIES);
+        images.putObject("registry").put("config_path", RegistryFiles.FOLDER);
+        // hosts.toml has no logins, and a fixed header there would override the pods' own.
+        Registries.of(spec)
+                .logins()
+                .forEach((host, entry) -> images.withObject("/registry/configs")
+                        .putObject(host)
+                        .putObject("auth")
+                        .put("username", entry.username().orElseThrow())
+                        .put("password", entry.password().map(Secret::reveal).orElse("")));
         ObjectNode runc = runtime.withObject("/containerd/runtimes/runc").put("runtime_type", "io.containerd.runc.v2");
         runc.putObject("options").put("SystemdCgroup", true);
         // containerd 2 looks in the standard folder by itself, and has renamed this setting.
@@ -61,6 +69,15 @@ final class ContainerdConfig {
             runtime.putObject("cni").put("bin_dir", cniFolder);
         }
         return ConfigTrees.merge(config, Yaml.tree(spec.containerd().config()));
+    }
+
+    /** The pause image that a configuration of any version names. */
+    static Optional<String> sandbox(JsonNode config) {
+        JsonNode plugins = config.path("plugins");
+        return plugins.path(IMAGES_V3)
+                .at("/pinned_images/sandbox")
+                .stringValueOpt()
+                .or(() -> plugins.path(CRI_V2).path("sandbox_image").stringValueOpt());
     }
 
     /** The settings that say where containers are kept, with containerd's defaults. */
@@ -92,14 +109,5 @@ final class ContainerdConfig {
     static String normalise(String text) {
         JsonNode config = read(text);
         return config.isObject() ? write(config).lines().sorted().collect(Collectors.joining("\n")) : text;
-    }
-
-    static String hostsFile(String registry) {
-        return REGISTRIES + "/" + registry + "/hosts.toml";
-    }
-
-    /** Tries HTTPS without verification, and then plain HTTP. */
-    static String insecureHosts(String registry) {
-        return Resources.text(ContainerdConfig.class, "insecure-hosts.toml").replace("@REGISTRY@", registry);
     }
 }

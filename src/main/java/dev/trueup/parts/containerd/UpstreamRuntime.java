@@ -1,7 +1,6 @@
 package dev.trueup.parts.containerd;
 
 import dev.trueup.artifacts.Artifact;
-import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -23,14 +22,14 @@ final class UpstreamRuntime {
     private static final int NEEDED_GLIBC_MINOR = 35;
     private static final String OFFICIAL_RELEASES = "https://github.com/containerd/containerd/releases/";
 
-    private final ArtifactStore store;
+    private final InstallArtifact.Source source;
     private final ClusterSpec spec;
     private final Host host;
     private final String folder;
 
-    UpstreamRuntime(ArtifactStore store, ClusterSpec spec, Host host) {
-        this.store = store;
-        this.spec = spec;
+    UpstreamRuntime(InstallArtifact.Source source, Host host) {
+        this.source = source;
+        this.spec = source.spec();
         this.host = host;
         this.folder = host.facts().system().binDir();
     }
@@ -131,10 +130,10 @@ final class UpstreamRuntime {
     }
 
     private boolean install(Findings findings, Artifact artifact, String into, String last, List<String> reasons) {
-        return findings.change(Change.on(host.target(), "install " + artifact.name() + " " + artifact.version())
+        Change.Builder change = Change.on(host.target(), "install " + artifact.name() + " " + artifact.version())
                 .because(reasons)
                 .follows(Stage.packages(host))
-                .provides(installed(), Stage.runtime(host))
-                .then(InstallArtifact.of(store, spec, host, artifact, into, last)));
+                .provides(installed(), Stage.runtime(host));
+        return findings.change(source.install(change, host, artifact, into, last));
     }
 }

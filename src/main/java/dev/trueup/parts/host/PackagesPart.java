@@ -7,12 +7,15 @@ import dev.trueup.engine.Part;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.Watchlist;
+import dev.trueup.parts.HostProxy;
 import dev.trueup.parts.Stage;
+import dev.trueup.parts.TrustStore;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.ContainerdSpec;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.KubeProxySpec;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,23 +63,33 @@ public final class PackagesPart implements Part {
 
     @Override
     public void plan(Situation situation, Findings findings) {
+        HostProxy proxy = HostProxy.of(situation);
         for (Host host : situation.hosts()) {
             List<Need> missing = needs(situation.spec()).stream()
                     .filter(need -> host.facts().program(need.program()).isEmpty())
                     .toList();
             if (!missing.isEmpty()) {
-                install(host, missing, findings);
+                install(host, missing, proxy, findings);
             }
         }
     }
 
-    private static void install(Host host, List<Need> missing, Findings findings) {
+    private static void install(Host host, List<Need> missing, HostProxy proxy, Findings findings) {
         String programs = missing.stream().map(Need::program).collect(Collectors.joining(", "));
         boolean apt = host.facts().program("apt-get").isPresent();
         if (!apt && host.facts().program("dnf").isEmpty()) {
             findings.failCheck(
                     host.target(), "lacks " + programs + ", and has neither apt-get nor dnf to install from");
             return;
+        }
+        List<URI> sources = PackageSources.of(host);
+        if (!sources.isEmpty()
+                && sources.stream()
+                        .allMatch(source -> proxy.unreachableVia(host, source).isPresent())) {
+            findings.failCheck(
+                    host.target(),
+                    "lacks %s, and cannot reach the proxy %s to install from"
+                            .formatted(programs, proxy.via(sources.getFirst()).orElseThrow()));
         }
         Script script = Script.of(PackagesPart.class, "install-packages")
                 .with("manager", apt ? "apt" : "dnf")
@@ -85,7 +98,8 @@ public final class PackagesPart implements Part {
                         missing.stream().map(apt ? Need::deb : Need::rpm).toList());
         findings.change(Change.on(host.target(), "install packages")
                 .because("missing: " + programs)
+                .follows(TrustStore.current(host), PackageSources.routed(host))
                 .provides(Stage.packages(host))
-                .then(RunScript.on(host.name(), script).within(DEADLINE)));
+                .then(RunScript.on(host.name(), proxy.into(script, sources)).within(DEADLINE)));
     }
 }

@@ -10,6 +10,7 @@ import dev.trueup.engine.Situation;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.Fact;
 import dev.trueup.facts.Watchlist;
+import dev.trueup.parts.HostProxy;
 import dev.trueup.parts.InstallArtifact;
 import dev.trueup.parts.Programs;
 import dev.trueup.parts.Stage;
@@ -45,10 +46,11 @@ public final class ProgramsPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         ClusterSpec spec = situation.spec();
+        var source = new InstallArtifact.Source(store, spec, HostProxy.of(situation));
         for (Host host : situation.hosts()) {
             for (String name : programs(host.spec())) {
                 if (!Programs.isCurrent(spec, host, name)) {
-                    Change.Builder change = install(spec, host, name);
+                    Change.Builder change = install(source, host, name);
                     // A new control plane has far more to do than its workers, so it gets the uplink first.
                     if (!host.isControlPlane() && situation.facts().api() instanceof Fact.Absent<ApiFacts>) {
                         change.follows(Stage.credentials(situation.controlPlane()));
@@ -59,19 +61,18 @@ public final class ProgramsPart implements Part {
         }
     }
 
-    private Change.Builder install(ClusterSpec spec, Host host, String name) {
+    private static Change.Builder install(InstallArtifact.Source source, Host host, String name) {
+        ClusterSpec spec = source.spec();
         Artifact artifact =
                 Artifact.kubernetes(spec, name, host.facts().system().arch());
         String reason = host.facts()
                 .program(name)
                 .map(found -> found.path() + found.version().map(" is "::concat).orElse(" does not run"))
                 .orElse("it is not installed");
-        InstallArtifact step = InstallArtifact.of(
-                store, spec, host, artifact, host.facts().system().binDir(), "");
+
         Change.Builder change = Change.on(host.target(), "install " + name + " " + spec.kubernetes())
                 .because(reason)
-                .provides(Stage.program(host, name))
-                .then(step);
-        return step.byHost() ? change.follows(Stage.packages(host)) : change;
+                .provides(Stage.program(host, name));
+        return source.install(change, host, artifact, host.facts().system().binDir(), "");
     }
 }

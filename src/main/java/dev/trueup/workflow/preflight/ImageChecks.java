@@ -1,29 +1,28 @@
 package dev.trueup.workflow.preflight;
 
-import dev.trueup.engine.Host;
 import dev.trueup.engine.Parallel;
+import dev.trueup.engine.Plan;
 import dev.trueup.engine.Problem;
 import dev.trueup.engine.Situation;
-import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Yaml;
-import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.HostProxy;
+import dev.trueup.parts.containerd.ImageName;
+import dev.trueup.parts.containerd.Registries;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
-import dev.trueup.spec.ContainerdSpec;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Asks each host whether it has, or can get, the images that it will need. */
+/** Asks each host whether it has, or can get, the images that it will need, the way containerd is going to. */
 final class ImageChecks {
     private static final Duration DEADLINE = Duration.ofSeconds(90);
 
     private ImageChecks() {}
 
-    static List<Problem> run(Fleet fleet, Situation situation, List<Host> hosts) {
+    static List<Problem> run(Fleet fleet, Situation situation, Plan plan) {
         ClusterSpec spec = situation.spec();
         // Mirrors in the user's own configuration lead elsewhere than the image's name does.
         boolean mirrored =
@@ -31,10 +30,14 @@ final class ImageChecks {
         if (spec.kubeadm().ignores("ImagePull") || mirrored) {
             return List.of();
         }
-        return Parallel.flatMap(hosts, host -> {
-            Script script = Script.of(ImageChecks.class, "find-images").with("images", images(situation, host));
+        NewImages images = new NewImages(situation, plan);
+        return Parallel.flatMap(situation.hosts(), host -> {
+            List<NewImages.Wanted> wanted = images.on(host);
+            if (wanted.isEmpty()) {
+                return List.of();
+            }
             return fleet.shell(host.name())
-                    .read(script, DEADLINE)
+                    .read(script(situation, wanted), DEADLINE)
                     .stdout()
                     .lines()
                     .map(line -> new Problem(Problem.Kind.CHECK, host.target(), line))
@@ -42,47 +45,23 @@ final class ImageChecks {
         });
     }
 
-    private static List<String> images(Situation situation, Host host) {
-        ClusterSpec spec = situation.spec();
-        List<String> lines = new ArrayList<>(List.of(line(spec, Images.pause(spec), true)));
-        if (spec.kubeProxy().enabled()) {
-            lines.add(line(spec, Images.kubernetes(spec, "kube-proxy"), true));
+    private static Script script(Situation situation, List<NewImages.Wanted> images) {
+        Registries registries = Registries.of(situation.spec());
+        HostProxy proxy = HostProxy.of(situation);
+        List<String> lines = new ArrayList<>();
+        List<URI> targets = new ArrayList<>();
+        for (NewImages.Wanted wanted : images) {
+            ImageName name = ImageName.parse(wanted.image());
+            List<String> words =
+                    new ArrayList<>(List.of(name.toString(), name.registry(), name.repository(), name.version()));
+            words.add(wanted.exact() ? "exact" : "guess");
+            words.add(registries.hasHostsFile(name.registry()) ? "configured" : "plain");
+            for (Registries.Place place : registries.places(name.registry())) {
+                words.add(place.apiRoot() + "|" + proxy.via(place.url()).orElse(""));
+                targets.add(place.url());
+            }
+            lines.add(String.join(" ", words));
         }
-        if (host.isControlPlane()) {
-            Stream.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER)
-                    .forEach(pod -> lines.add(line(spec, Images.kubernetes(spec, pod.name()), true)));
-            lines.add(rendered(situation, "etcd")
-                    .orElse(line(spec, Images.etcd(spec), spec.etcd().imageTag().isPresent())));
-            lines.add(rendered(situation, "coredns").orElse(line(spec, Images.coreDns(spec), false)));
-        }
-        return lines;
-    }
-
-    private static Optional<String> rendered(Situation situation, String name) {
-        return Yaml.readAll(situation.rendered(name).orElse("")).stream()
-                .map(Images::of)
-                .filter(image -> !image.isEmpty())
-                .findFirst()
-                .map(image -> line(situation.spec(), image, true));
-    }
-
-    private static String line(ClusterSpec spec, String image, boolean exact) {
-        String registry = image.substring(0, image.indexOf('/'));
-        String repository = image.substring(image.indexOf('/') + 1, image.lastIndexOf(':'));
-        // Without a dot or a port, the first word is an account at Docker Hub.
-        if (!registry.matches("localhost|.*[.:].*")) {
-            repository = registry + "/" + repository;
-            registry = "docker.io";
-        }
-        ContainerdSpec.Registry settings = spec.containerd().registries().get(registry);
-        boolean insecure =
-                (settings != null && settings.insecure()) || registry.matches("(localhost|127\\.[\\d.]+)(:\\d+)?");
-        return String.join(
-                " ",
-                registry.equals("docker.io") ? "registry-1.docker.io" : registry,
-                repository,
-                Images.tag(image),
-                exact ? "exact" : "guess",
-                insecure ? "insecure" : "secure");
+        return proxy.into(Script.of(ImageChecks.class, "find-images").with("images", lines), targets);
     }
 }

@@ -27,14 +27,10 @@ public final class Preflight {
                 .filter(host -> changed.contains(host.target()) && Membership.isNewcomer(host))
                 .filter(host -> HostChecks.hasItsAddress(host) && HostChecks.hasItsAddress(situation.controlPlane()))
                 .toList();
-        boolean newImage = plan.changes().stream()
-                .anyMatch(change -> change.diff().lines().anyMatch(line -> line.matches("\\+.*(image|sandbox).*")));
-        List<Host> pulling = situation.hosts().stream()
-                .filter(host -> newImage || (changed.contains(host.target()) && !Membership.hasSeenApi(host)))
-                .toList();
+
         List<Supplier<List<Problem>>> checks = List.of(
                 () -> PortChecks.run(fleet, situation.controlPlane(), newWorkers),
-                () -> ImageChecks.run(fleet, situation, pulling),
+                () -> ImageChecks.run(fleet, situation, plan),
                 () -> steps(plan, step -> step.check(fleet)));
         return Parallel.flatMap(checks, Supplier::get);
     }

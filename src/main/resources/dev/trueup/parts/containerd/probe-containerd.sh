@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154
 for task in /run/containerd/io.containerd.runtime.v2.task/*/*; do
   [ ! -d "$task" ] || report containers-running yes
   break
@@ -10,3 +10,7 @@ case $(readlink "/proc/$pid/exe") in
     "/proc/$pid/exe" --version | first_version | report_lines deleted-containerd-version
     ;;
 esac
+[ "$pid" = 0 ] || [ "$(cri_status)" != ok ] || report cri-loaded yes
+if [ -n "$pause_image" ] && timeout 10 ctr --connect-timeout 1s -n k8s.io images ls -q 2>/dev/null | grep -qxF "$pause_image"; then
+  report pause-present yes
+fi

@@ -1,37 +1,67 @@
 # shellcheck shell=sh disable=SC2154
-# Prints a line for each image that is neither on the host nor in its registry. Each line of $images is
-# "REGISTRY REPOSITORY TAG exact|guess secure|insecure". Whatever curl cannot judge as containerd would is left to the pull.
+# Prints a line for each image that is neither on the host nor to be had. Each line of $images is
+# "IMAGE REGISTRY REPOSITORY VERSION exact|guess configured|plain PLACE...", where a place is the root of an API, a bar,
+# and the proxy on the way there, if any. Whatever curl cannot judge as containerd would is left to the pull.
 command -v curl >/dev/null || exit 0
-if systemctl show -p Environment -p EnvironmentFiles containerd | grep -qiE '_proxy=|^EnvironmentFiles=.'; then exit 0; fi
+if [ -z "${proxy_variables-}" ] &&
+  systemctl show -p Environment -p EnvironmentFiles containerd | grep -qiE '_proxy=|^EnvironmentFiles=.'; then exit 0; fi
 present=$(timeout 10 ctr --connect-timeout 1s -n k8s.io images ls -q 2>/dev/null || true)
-
-status() {
-  curl -q -skL -o /dev/null -w '%{http_code}' --connect-timeout 5 --max-time 20 -H "Accept: $types" "$@" || true
-}
 types=application/vnd.oci.image.index.v1+json,application/vnd.oci.image.manifest.v1+json
 types=$types,application/vnd.docker.distribution.manifest.list.v2+json,application/vnd.docker.distribution.manifest.v2+json
 
-look_up() {
-  base=https://$registry/v2/$repository
-  code=$(status --head "$base/manifests/$tag")
-  if [ "$code" = 000 ] && [ "$security" = insecure ]; then
-    base=http://$registry/v2/$repository
-    code=$(status --head "$base/manifests/$tag")
-  fi
-  case $code in
-    000) echo "the registry $registry does not answer" ;;
-    404) [ "$certainty" = guess ] && [ "$(status "$base/tags/list")" != 404 ] || echo "the image $registry/$repository:$tag is missing" ;;
-  esac
+# ask ARGUMENT...: sets $code to the answer's status, and $tunnel to the proxy's when it was asked for one.
+ask() {
+  code=$(curl -q -gskL -o /dev/null -w '%{http_code} %{http_connect}' --connect-timeout 5 --max-time 20 -H "Accept: $types" "$@" || true)
+  tunnel=${code#* }
+  code=${code% *}
 }
 
+look_up() {
+  missing='' silent='' route='' answered=''
+  for place in $places; do
+    root=${place%|*} proxy=${place#*|}
+    # Plain HTTP is only the fallback of a place that does not speak HTTPS.
+    [ "$root" != "http://${answered#https://}" ] || continue
+    ask --head "$root/$repository/manifests/$version?ns=$registry"
+    case $code:$proxy in
+      404:*)
+        if [ "$certainty" = guess ]; then
+          ask "$root/$repository/tags/list?ns=$registry"
+          [ "$code" = 404 ] || return 0
+        fi
+        missing=yes answered=$root
+        ;;
+      000:* | 407:?* | 50[234]:?*)
+        silent=yes
+        [ "$code" != 000 ] || code=$tunnel
+        case $code:$proxy in
+          *: | 200:*) route=${proxy:+ through the proxy $proxy} ;;
+          000:*) route=" through the proxy $proxy, which cannot be reached" ;;
+          407:*) route=" through the proxy $proxy, which refuses the login (HTTP 407)" ;;
+          *) route=" through the proxy $proxy (HTTP $code)" ;;
+        esac
+        continue
+        ;;
+      *) return 0 ;;
+    esac
+    silent=''
+  done
+  if [ -z "$silent" ]; then
+    echo "the image $image is missing"
+  else
+    echo "the registry $registry does not answer$route${missing:+, and $image is missing wherever else it is looked for}"
+  fi
+}
+
+set -f
 echo "$images" | {
-  while read -r registry repository tag certainty security; do
-    wanted=$registry/$repository:$tag
+  while read -r image registry repository version certainty settings places; do
+    wanted=$image
     [ "$certainty" = exact ] || wanted=$registry/$repository:
     case $present in *"$wanted"*) continue ;; esac
     mirrors=/etc/containerd/certs.d/$registry/hosts.toml
     [ -e "$mirrors" ] || mirrors=/etc/containerd/certs.d/_default/hosts.toml
-    if [ "$security" = secure ] && [ -e "$mirrors" ] && ! grep -q '^# Managed by trueup' "$mirrors"; then continue; fi
+    if [ "$settings" = plain ] && [ -e "$mirrors" ] && ! grep -q '^# Managed by trueup' "$mirrors"; then continue; fi
     look_up &
   done
   wait

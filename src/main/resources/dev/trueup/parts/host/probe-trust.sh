@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+trusted | report_lines trusted
