@@ -4,7 +4,6 @@ import dev.trueup.engine.Scope;
 import dev.trueup.parts.Consent;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Outcome;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -13,8 +12,6 @@ import picocli.CommandLine.Mixin;
 /** {@code trueup apply}. */
 @Command(name = "apply", description = "Make the cluster match the file: install, repair or reconfigure it.")
 final class ApplyCommand implements Callable<Integer> {
-    private static final List<String> KINDS = List.of(Consent.DATA_LOSS, Consent.NEW_KEYS, Consent.SELINUX_PERMISSIVE);
-
     @Mixin
     private ClusterOptions cluster;
 
@@ -22,23 +19,29 @@ final class ApplyCommand implements Callable<Integer> {
     private LimitOption limit;
 
     @Mixin
+    private OnlyOption only;
+
+    @Mixin
     private ConsentOptions consent;
 
     @Override
     public Integer call() {
-        Set<String> allowed = consent.allowed(KINDS);
+        Set<String> allowed = consent.allowed(Consent.ALL);
         ClusterSpec spec = cluster.load();
         Scope scope = limit.scope(spec);
         return cluster.connect(spec, run -> {
             var dialogue = new Dialogue(run.screen(), new Confirmation.YesOrNo(consent.yes(), run.prompter()));
-            Outcome outcome = run.workflow().apply(scope, allowed, ClusterRun.holder(), dialogue);
+            Outcome outcome =
+                    run.workflow().apply(only.narrow(scope, run.workflow()), allowed, ClusterRun.holder(), dialogue);
             return run.conclude(dialogue, outcome, success(spec, outcome));
         });
     }
 
     private String success(ClusterSpec spec, Outcome outcome) {
         String state = "Cluster " + spec.name() + " matches its file"
-                + (limit.isGiven() ? ", as far as --limit reaches." : " and is healthy.");
+                + (limit.isGiven() || only.isGiven()
+                        ? ", as far as " + (limit.isGiven() ? "--limit" : "--only") + " reaches."
+                        : " and is healthy.");
         return outcome.applied().isEmpty()
                 ? state
                 : state + "\nNext, with the same file: 'trueup status', or 'trueup kubeconfig --merge' for kubectl.";

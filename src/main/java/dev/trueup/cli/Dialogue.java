@@ -114,7 +114,8 @@ final class Dialogue implements Operator {
                     .append('\n');
         }
         if (!last.leftOut().isEmpty()) {
-            text.append("--limit left out " + Words.count(last.leftOut().size(), "change") + ".\n");
+            text.append(
+                    "--limit or --only left out " + Words.count(last.leftOut().size(), "change") + ".\n");
         }
         if (last.unreachable().isEmpty()) {
             return text + success + "\n";

@@ -12,14 +12,16 @@ final class LimitOption {
     @Option(names = "--limit", paramLabel = "HOST[,HOST...]", description = "Change only these hosts; repeatable.")
     private List<String> lists = new ArrayList<>();
 
-    /** Split here, since picocli would make no names of "," and so mean every host. */
     Scope scope(ClusterSpec spec) {
-        return Scope.of(
-                spec,
-                lists.stream()
-                        .flatMap(list -> Stream.of(list.split(",", -1)))
-                        .map(String::strip)
-                        .toList());
+        return Scope.of(spec, names(lists));
+    }
+
+    /** Split here, since picocli would make no names of "," and so mean everything. */
+    static List<String> names(List<String> lists) {
+        return lists.stream()
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .map(String::strip)
+                .toList();
     }
 
     boolean isGiven() {

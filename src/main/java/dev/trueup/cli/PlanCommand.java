@@ -20,6 +20,9 @@ final class PlanCommand implements Callable<Integer> {
     @Mixin
     private LimitOption limit;
 
+    @Mixin
+    private OnlyOption only;
+
     @Option(names = "--detailed-exitcode", description = "Exit with 2 if there are differences.")
     private boolean detailed;
 
@@ -28,7 +31,7 @@ final class PlanCommand implements Callable<Integer> {
         ClusterSpec spec = cluster.load();
         Scope scope = limit.scope(spec);
         return cluster.connect(spec, run -> {
-            Plan plan = run.workflow().plan(scope);
+            Plan plan = run.workflow().plan(only.narrow(scope, run.workflow()));
             run.print(() -> run.screen().planText().render(plan), () -> json(run, plan));
             return exitCode(plan, detailed);
         });

@@ -56,7 +56,7 @@ final class PlanText {
                         plan.unreachable().entrySet().stream()
                                 .map(it -> new Entry(Target.host(it.getKey()), scrub.evidence(it.getValue()))))
                 + section(
-                        "Left out by --limit",
+                        "Left out by --limit or --only",
                         plan.leftOut().stream().map(it -> new Entry(it.target(), scrub.line(it.title()))));
     }
 
@@ -149,7 +149,7 @@ final class PlanText {
         tally(others, refusals, "refusal", "");
         tally(others, plan.symptoms().size(), "symptom", " of ill health");
         tally(others, plan.unreachable().size(), "unreachable host", "");
-        tally(others, plan.leftOut().size(), "change", " left out by --limit");
+        tally(others, plan.leftOut().size(), "change", " left out by --limit or --only");
         return amountOfWork(plan) + (others.isEmpty() ? "" : " " + String.join(", ", others) + ".");
     }
 

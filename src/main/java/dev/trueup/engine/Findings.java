@@ -10,6 +10,7 @@ import java.util.Set;
 /** Collects what the parts find. */
 public final class Findings {
     private final List<Change> changes = new ArrayList<>();
+    private final List<Change> leftOut = new ArrayList<>();
     private final Set<Deferred> deferred = new LinkedHashSet<>();
     private final Set<Problem> problems = new LinkedHashSet<>();
     private final List<Notice> notices = new ArrayList<>();
@@ -52,6 +53,14 @@ public final class Findings {
         symptoms.add(new Symptom(target, message, witness.name(), evidence, true));
     }
 
+    /** Takes over what parts outside the run have found: their changes, to be listed, and their refusals. */
+    public void leaveOut(Findings others) {
+        leftOut.addAll(others.changes);
+        others.problems.stream()
+                .filter(problem -> problem.kind() == Problem.Kind.REFUSAL)
+                .forEach(problems::add);
+    }
+
     /** The plan, with its changes in an order in which they can run. */
     public Plan toPlan(Map<String, String> unreachable) {
         return new Plan(
@@ -60,7 +69,7 @@ public final class Findings {
                 List.copyOf(problems),
                 List.copyOf(notices),
                 List.copyOf(symptoms),
-                List.of(),
+                List.copyOf(leftOut),
                 unreachable);
     }
 }

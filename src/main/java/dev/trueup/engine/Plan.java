@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * How a cluster differs from its file.
  *
  * @param changes each after those that it follows
- * @param leftOut changes that --limit keeps out of this run
+ * @param leftOut changes that --limit or --only keeps out of this run
  * @param unreachable the reason for each host that is skipped, by name
  */
 public record Plan(

@@ -1,34 +1,74 @@
 package dev.trueup.engine;
 
-import org.jspecify.annotations.Nullable;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Lets one target at a time be disrupted, and none after a disruptive change has failed. */
+/**
+ * Limits how many targets are disrupted at a time, and lets none be after a disruptive change has failed. The first
+ * worker to get a kind of change gets it alone.
+ */
 final class RolloutGate {
-    private @Nullable Target disrupted;
-    private int running;
+    private final Rollout rollout;
+    private final Map<Target, Integer> disrupted = new HashMap<>();
+    private final Set<String> provenKinds = new HashSet<>();
+    private final Set<Change> alone = Collections.newSetFromMap(new IdentityHashMap<>());
     private boolean closed;
+
+    RolloutGate(Rollout rollout) {
+        this.rollout = rollout;
+    }
 
     /** Waits for the change's turn; false if the rollout has been stopped. */
     synchronized boolean enter(Change change) throws InterruptedException {
         if (change.disruption() == Disruption.NONE) {
             return true;
         }
-        while (!closed && running > 0 && !change.target().equals(disrupted)) {
+        String kind = kind(change);
+        while (!closed && !hasRoom(change.target(), kind)) {
             wait();
         }
         if (closed) {
             return false;
         }
-        disrupted = change.target();
-        running++;
+        disrupted.merge(change.target(), 1, Integer::sum);
+        if (needsSolitude(change.target(), kind)) {
+            alone.add(change);
+        }
         return true;
     }
 
     synchronized void leave(Change change, boolean worked) {
-        if (change.disruption() != Disruption.NONE) {
-            running--;
-            closed |= !worked;
-            notifyAll();
+        if (change.disruption() == Disruption.NONE) {
+            return;
         }
+        disrupted.computeIfPresent(change.target(), (_, count) -> count > 1 ? count - 1 : null);
+        alone.remove(change);
+        if (rollout.workers().contains(change.target())) {
+            provenKinds.add(kind(change));
+        }
+        closed |= !worked;
+        notifyAll();
+    }
+
+    private boolean hasRoom(Target target, String kind) {
+        int others = disrupted.size() - (disrupted.containsKey(target) ? 1 : 0);
+        return others == 0 || (others < rollout.atOnce() && alone.isEmpty() && !needsSolitude(target, kind));
+    }
+
+    private boolean needsSolitude(Target target, String kind) {
+        return !rollout.workers().contains(target) || !provenKinds.contains(kind);
+    }
+
+    /** A group's own setting makes another diff, and so gets a first host of its own. */
+    private static String kind(Change change) {
+        return change.diff()
+                .lines()
+                .filter(line -> line.startsWith("+") || line.startsWith("-"))
+                .collect(Collectors.joining("\n", change.title(), ""));
     }
 }

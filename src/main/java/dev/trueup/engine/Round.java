@@ -44,13 +44,14 @@ public final class Round {
     private final Fleet fleet;
     private final Events events;
     private final BooleanSupplier mayContinue;
-    private final RolloutGate gate = new RolloutGate();
+    private final RolloutGate gate;
     private final List<Change> done = Collections.synchronizedList(new ArrayList<>());
     private final List<Failed> failures = new CopyOnWriteArrayList<>();
     private final Map<Milestone, CompletableFuture<Set<Fate>>> milestones = new HashMap<>();
 
     /** @param mayContinue asked before every change; false once the lock is lost */
-    public Round(Fleet fleet, Events events, BooleanSupplier mayContinue) {
+    public Round(Fleet fleet, Events events, Rollout rollout, BooleanSupplier mayContinue) {
+        this.gate = new RolloutGate(rollout);
         this.fleet = fleet;
         this.events = events;
         this.mayContinue = mayContinue;

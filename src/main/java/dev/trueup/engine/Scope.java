@@ -14,14 +14,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The targets that a run may change.
+ * The targets and parts that a run may change.
  *
  * @param limit empty for all
+ * @param parts the same
  */
-public record Scope(Set<Target> limit) {
-    public static final Scope EVERYTHING = new Scope(Set.of());
+public record Scope(Set<Target> limit, Set<String> parts) {
+    public static final Scope EVERYTHING = new Scope(Set.of(), Set.of());
 
     /** The named hosts, and the cluster's own objects if a control-plane host is among them. */
     public static Scope of(ClusterSpec spec, Collection<String> hostNames) {
@@ -37,7 +39,24 @@ public record Scope(Set<Target> limit) {
         if (spec.controlPlanes().stream().anyMatch(host -> hostNames.contains(host.name()))) {
             limit.add(Target.CLUSTER);
         }
-        return new Scope(Set.copyOf(limit));
+        return new Scope(Set.copyOf(limit), Set.of());
+    }
+
+    /** This scope within some of the known parts, which may also be spelled as the file's fields are. */
+    public Scope only(List<String> known, List<String> names) {
+        return new Scope(
+                limit,
+                names.stream()
+                        .map(name -> known.stream()
+                                .filter(part -> part.replace("-", "").equalsIgnoreCase(name.replace("-", "")))
+                                .findFirst()
+                                .orElseThrow(() -> new Failure("--only names \"" + name + "\", but the parts are "
+                                        + String.join(", ", known))))
+                        .collect(Collectors.toSet()));
+    }
+
+    public boolean covers(Part part) {
+        return parts.isEmpty() || parts.contains(part.name());
     }
 
     public boolean covers(Target target) {
@@ -46,7 +65,7 @@ public record Scope(Set<Target> limit) {
 
     /** Moves what is out of scope aside. A change that needs one of those becomes a failed check. */
     public Plan narrow(Plan plan) {
-        if (limit.isEmpty()) {
+        if (equals(EVERYTHING)) {
             return plan;
         }
         Set<Milestone> provided = plan.changes().stream()
@@ -58,7 +77,8 @@ public record Scope(Set<Target> limit) {
                         ? !Collections.disjoint(change.follows(), provided)
                         : covers(change.target())));
         List<Change> changes = kept.getOrDefault(true, List.of());
-        List<Change> leftOut = kept.getOrDefault(false, List.of());
+        List<Change> leftOut = Stream.concat(kept.getOrDefault(false, List.of()).stream(), plan.leftOut().stream())
+                .toList();
         Map<String, String> unreachable = new LinkedHashMap<>(plan.unreachable());
         unreachable.keySet().removeIf(host -> !covers(Target.host(host)));
         return new Plan(
@@ -85,12 +105,15 @@ public record Scope(Set<Target> limit) {
         return items.stream().filter(item -> covers(target.apply(item))).toList();
     }
 
-    private static List<Problem> missingPrerequisites(List<Change> changes, List<Change> leftOut) {
+    /** What is restarted runs already, so it neither needs anything to be installed first, nor is waited for in vain. */
+    private List<Problem> missingPrerequisites(List<Change> changes, List<Change> leftOut) {
         Map<Milestone, Change> withheld = new HashMap<>();
-        leftOut.forEach(change -> change.provides().forEach(milestone -> withheld.putIfAbsent(milestone, change)));
+        leftOut.stream()
+                .filter(change -> change.disruption() == Disruption.NONE)
+                .forEach(change -> change.provides().forEach(milestone -> withheld.putIfAbsent(milestone, change)));
         List<Problem> problems = new ArrayList<>();
         for (Change change : changes) {
-            if (change.cleansUp()) {
+            if (change.cleansUp() || change.disruption() != Disruption.NONE) {
                 continue;
             }
             change.follows().stream()
@@ -101,8 +124,12 @@ public record Scope(Set<Target> limit) {
                     .ifPresent(needed -> problems.add(new Problem(
                             Problem.Kind.CHECK,
                             change.target(),
-                            "\"%s\" must follow \"%s\" on %s, which --limit leaves out"
-                                    .formatted(change.title(), needed.title(), needed.target()))));
+                            "\"%s\" must follow \"%s\" on %s, which %s leaves out"
+                                    .formatted(
+                                            change.title(),
+                                            needed.title(),
+                                            needed.target(),
+                                            covers(needed.target()) ? "--only" : "--limit"))));
         }
         return problems;
     }

@@ -1,6 +1,7 @@
 package dev.trueup.kubeadm;
 
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.Names;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +31,11 @@ public final class Endpoint {
 
     /** The host of a host:port. */
     public static String host(String endpoint) {
-        return endpoint.replaceFirst(":\\d+$", "");
+        return endpoint.replaceFirst(":\\d+$", "").replaceAll("[\\[\\]]", "");
+    }
+
+    /** The host:port of the API server at an address. */
+    public static String at(String address) {
+        return Names.inUrl(address) + ":" + Layout.API_PORT;
     }
 }

@@ -1,6 +1,8 @@
 package dev.trueup.kubeadm;
 
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.NetworkSpec;
+import dev.trueup.spec.Taint;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,31 +20,53 @@ public final class KubeadmConfig {
     /** Where the join script puts the kubeconfig from which kubeadm learns the cluster. */
     public static final String DISCOVERY_FILE = "/run/trueup/discovery.conf";
 
+    /** Where it puts the patch that turns the stored configuration of all kubelets into this one's. */
+    public static final String JOIN_PATCHES = "/run/trueup/join-patches";
+
     private static final String API_VERSION = "kubeadm.k8s.io/v1beta4";
 
     private KubeadmConfig() {}
 
     /** For the phases of kubeadm init on a control-plane host. */
-    public static String init(ClusterSpec spec, NodeIdentity node, String endpoint) {
+    public static String init(ClusterSpec spec, Circumstances circumstances) {
+        return withoutKubelet(spec, circumstances) + Yaml.write(KubeletSettings.shared(spec));
+    }
+
+    /** The same up to its last document, the kubelet's. */
+    public static String withoutKubelet(ClusterSpec spec, Circumstances circumstances) {
+        NodeIdentity node = circumstances.node();
         ObjectNode init = document("InitConfiguration");
         init.putObject("localAPIEndpoint")
                 .put("advertiseAddress", node.address())
                 .put("bindPort", Layout.API_PORT);
-        init.set("nodeRegistration", registration(node));
+        init.set("nodeRegistration", registration(spec, node));
+        if (!Patches.lines(spec).isEmpty()) {
+            init.putObject("patches").put("directory", Patches.FOLDER);
+        }
         init.putArray("bootstrapTokens")
                 .addObject()
                 .put("description", TOKEN_DESCRIPTION)
                 .put("ttl", TOKEN_TTL);
-        return Stream.of(init, cluster(spec, node, endpoint), KubeletSettings.shared(spec), proxy(spec))
+        return Stream.of(init, cluster(spec, circumstances), proxy(spec))
                 .map(Yaml::write)
-                .collect(Collectors.joining("---\n"));
+                .collect(Collectors.joining("---\n", "", "---\n"));
     }
 
     /** For kubeadm join on a worker. */
-    public static String join(NodeIdentity node) {
+    public static String join(ClusterSpec spec, NodeIdentity node) {
         ObjectNode join = document("JoinConfiguration");
         join.withObject("/discovery/file").put("kubeConfigPath", DISCOVERY_FILE);
-        join.set("nodeRegistration", registration(node));
+        ObjectNode registration = registration(spec, node);
+        if (!spec.nodeOf(node.host()).taints().isEmpty()) {
+            Taint unmarked = KubeletSettings.UNMARKED_TAINT;
+            registration
+                    .putArray("taints")
+                    .addObject()
+                    .put("key", unmarked.key())
+                    .put("effect", unmarked.effect());
+        }
+        join.set("nodeRegistration", registration);
+        join.putObject("patches").put("directory", JOIN_PATCHES);
         join.putObject("timeouts")
                 .put("discovery", "1m0s")
                 .put("kubeletHealthCheck", "1m0s")
@@ -51,23 +75,24 @@ public final class KubeadmConfig {
     }
 
     /** The ClusterConfiguration, which is also what the kubeadm-config ConfigMap must say. */
-    public static ObjectNode cluster(ClusterSpec spec, NodeIdentity node, String endpoint) {
+    public static ObjectNode cluster(ClusterSpec spec, Circumstances circumstances) {
         ObjectNode cluster = document("ClusterConfiguration")
                 .put("kubernetesVersion", spec.kubernetes().tag())
-                .put("controlPlaneEndpoint", endpoint)
+                .put("controlPlaneEndpoint", circumstances.endpoint())
                 .put("imageRepository", spec.artifacts().imageRepository());
         cluster.putObject("networking")
                 .put("dnsDomain", spec.network().domain())
-                .put("podSubnet", spec.network().pods().toString())
-                .put("serviceSubnet", spec.network().services().toString());
-        ObjectNode etcd = cluster.withObject("/etcd/local").put("dataDir", Layout.ETCD_DATA);
-        spec.etcd().imageTag().ifPresent(tag -> etcd.put("imageTag", tag));
+                .put("podSubnet", NetworkSpec.joined(spec.network().podRanges()))
+                .put("serviceSubnet", NetworkSpec.joined(spec.network().serviceRanges()));
+        cluster.putObject("etcd").set("local", Components.localEtcd(spec.etcd()));
+        cluster.set("apiServer", Components.apiServer(spec.apiServer(), circumstances));
+        cluster.set("controllerManager", Components.controllerManager(spec.controllerManager(), circumstances));
+        cluster.set("scheduler", Components.scheduler(spec.scheduler(), circumstances));
         if (!spec.kubeProxy().enabled()) {
             cluster.putObject("proxy").put("disabled", true);
         }
-        if (node.readOnlyUsr()) {
-            cluster.putObject("controllerManager")
-                    .set("extraArgs", arguments(Map.of("flex-volume-plugin-dir", Layout.WRITABLE_PLUGIN_DIR)));
+        if (spec.dns().disabled()) {
+            cluster.putObject("dns").put("disabled", true);
         }
         return cluster;
     }
@@ -82,12 +107,12 @@ public final class KubeadmConfig {
         return proxy;
     }
 
-    private static ObjectNode registration(NodeIdentity node) {
+    private static ObjectNode registration(ClusterSpec spec, NodeIdentity node) {
         ObjectNode registration = Yaml.object()
                 .put("name", node.name())
                 .put("criSocket", Layout.CRI_SOCKET)
                 .put("imagePullSerial", false);
-        registration.set("kubeletExtraArgs", arguments(KubeletSettings.ownFlags(node)));
+        registration.set("kubeletExtraArgs", arguments(KubeletSettings.ownFlags(spec, node)));
         return registration;
     }
 

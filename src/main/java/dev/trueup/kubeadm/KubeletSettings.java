@@ -1,11 +1,13 @@
 package dev.trueup.kubeadm;
 
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import dev.trueup.spec.KubeletSpec;
 import dev.trueup.spec.Taint;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -24,6 +26,10 @@ public final class KubeletSettings {
 
     /** The configuration that all nodes share: kubeadm's defaults under the user's settings. */
     public static ObjectNode shared(ClusterSpec spec) {
+        return config(spec, spec.kubelet());
+    }
+
+    private static ObjectNode config(ClusterSpec spec, KubeletSpec kubelet) {
         ObjectNode config = Yaml.object()
                 .put("apiVersion", "kubelet.config.k8s.io/v1beta1")
                 .put("kind", "KubeletConfiguration")
@@ -33,17 +39,17 @@ public final class KubeletSettings {
                 .put("healthzPort", HEALTH_PORT)
                 .put("rotateCertificates", true)
                 .put("staticPodPath", Layout.MANIFESTS);
-        config.putArray("clusterDNS").add(spec.network().dnsAddress());
+        config.putArray("clusterDNS").add(spec.dns().addressForPods(spec.network()));
         config.withObject("/authentication/anonymous").put("enabled", false);
         config.withObject("/authentication/webhook").put("enabled", true);
         config.withObject("/authentication/x509").put("clientCAFile", Layout.CA);
         config.withObject("/authorization").put("mode", "Webhook");
-        return ConfigTrees.merge(config, Yaml.tree(spec.kubelet().config()));
+        return ConfigTrees.merge(config, Yaml.tree(kubelet.config()));
     }
 
     /** One node's configuration. Behind systemd-resolved's loopback stub, CoreDNS would forward to itself. */
-    public static ObjectNode forNode(ClusterSpec spec, boolean systemdResolved) {
-        ObjectNode config = shared(spec);
+    public static ObjectNode forNode(ClusterSpec spec, HostSpec host, boolean systemdResolved) {
+        ObjectNode config = config(spec, spec.kubeletOf(host));
         if (systemdResolved && !config.has("resolvConf")) {
             config.put("resolvConf", "/run/systemd/resolve/resolv.conf");
         }
@@ -70,25 +76,31 @@ public final class KubeletSettings {
         }
     }
 
-    /** Where the kubelet says whether it is well; empty if the file turns that off. */
-    public static Optional<String> healthUrl(ClusterSpec spec) {
-        ObjectNode config = shared(spec);
-        int port = config.path("healthzPort").asInt(0);
-        return port == 0 ? Optional.empty() : Optional.of("http://127.0.0.1:" + port + "/healthz");
+    /** The configurations that groups and hosts have instead of the shared one, each once, as a line of JSON. */
+    public static List<String> variants(ClusterSpec spec) {
+        return spec.hosts().stream()
+                .map(spec::kubeletOf)
+                .filter(kubelet -> !kubelet.config().equals(spec.kubelet().config()))
+                .map(kubelet -> config(spec, kubelet).toString())
+                .distinct()
+                .toList();
     }
 
     /** The flags that trueup asks for. */
-    public static Map<String, String> ownFlags(NodeIdentity node) {
-        Map<String, String> flags = new TreeMap<>(Map.of("hostname-override", node.name(), "node-ip", node.address()));
+    public static Map<String, String> ownFlags(ClusterSpec spec, NodeIdentity node) {
+        String addresses =
+                node.address() + node.host().secondAddress().map(","::concat).orElse("");
+        Map<String, String> flags = new TreeMap<>(Map.of("hostname-override", node.name(), "node-ip", addresses));
         if (node.readOnlyUsr()) {
             flags.put("volume-plugin-dir", Layout.WRITABLE_PLUGIN_DIR);
         }
+        flags.putAll(spec.kubeletOf(node.host()).args());
         return flags;
     }
 
     /** The text of kubeadm-flags.env. */
     public static String flagsFile(ClusterSpec spec, NodeIdentity node) {
-        Map<String, String> flags = ownFlags(node);
+        Map<String, String> flags = ownFlags(spec, node);
         if (!spec.release().hasInstanceConfig()) {
             flags.put("container-runtime-endpoint", Layout.CRI_SOCKET);
         }
@@ -101,15 +113,16 @@ public final class KubeletSettings {
     }
 
     /** Whether a kubeadm-flags.env asks for trueup's flags, and otherwise only for those that kubeadm adds. */
-    public static boolean flagsMatch(String file, NodeIdentity node) {
+    public static boolean flagsMatch(String file, ClusterSpec spec, NodeIdentity node) {
         Map<String, String> found = new HashMap<>();
-        Pattern.compile("--([\\w-]+)(?:=([^\\s\"]*))?")
+        Pattern.compile("--([\\w.-]+)(?:=([^\\s\"]*))?")
                 .matcher(file)
                 .results()
                 .forEach(flag -> found.put(flag.group(1), Objects.toString(flag.group(2), "")));
         found.remove("container-runtime-endpoint", Layout.CRI_SOCKET);
         found.remove("pod-infra-container-image");
-        return file.contains("KUBELET_KUBEADM_ARGS=") && found.equals(ownFlags(node));
+        found.remove("register-with-taints", UNMARKED_TAINT.toString());
+        return file.contains("KUBELET_KUBEADM_ARGS=") && found.equals(ownFlags(spec, node));
     }
 
     /** The text of instance-config.yaml, which kubeadm's upgrades read. */

@@ -1,6 +1,7 @@
 package dev.trueup.parts;
 
 import dev.trueup.facts.HostFacts;
+import dev.trueup.spec.Names;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -51,7 +52,9 @@ public final class Certificates {
             Collection<List<?>> names = certificate.getSubjectAlternativeNames();
             return names == null
                     ? Set.of()
-                    : names.stream().map(name -> String.valueOf(name.get(1))).collect(Collectors.toSet());
+                    : names.stream()
+                            .map(name -> Names.canonical(String.valueOf(name.get(1))))
+                            .collect(Collectors.toSet());
         } catch (CertificateParsingException e) {
             return Set.of();
         }

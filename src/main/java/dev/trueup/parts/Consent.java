@@ -1,5 +1,7 @@
 package dev.trueup.parts;
 
+import java.util.List;
+
 /** The kinds of change that --yes is not enough for. */
 public final class Consent {
     /** Takes a host's SELinux from enforcing to permissive. */
@@ -10,6 +12,11 @@ public final class Consent {
 
     /** Repairs a cluster whose etcd has started again from nothing. */
     public static final String DATA_LOSS = "data-loss";
+
+    /** Stores objects unencrypted that are encrypted now. */
+    public static final String DECRYPT = "decrypt";
+
+    public static final List<String> ALL = List.of(DATA_LOSS, DECRYPT, NEW_KEYS, SELINUX_PERMISSIVE);
 
     private Consent() {}
 }

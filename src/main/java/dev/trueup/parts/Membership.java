@@ -3,6 +3,7 @@ package dev.trueup.parts;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.ObjectRef;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
@@ -15,6 +16,9 @@ import java.util.stream.Stream;
 
 /** Which cluster a host belongs to, judged by the credentials on it. */
 public final class Membership {
+    /** Where kubeadm keeps what the cluster was last told. */
+    public static final ObjectRef KUBEADM_CONFIG = ObjectRef.system("ConfigMap", "kubeadm-config");
+
     private Membership() {}
 
     /** The files that the other methods read. */
@@ -48,8 +52,9 @@ public final class Membership {
 
     /** The servers that a kubeconfig may name: kubeadm points some at the endpoint and some at the host itself. */
     public static Set<String> endpoints(Situation situation) {
-        return Set.copyOf(
-                List.of(situation.facts().endpoint(), situation.controlPlane().address() + ":" + Layout.API_PORT));
+        return Set.copyOf(List.of(
+                situation.facts().endpoint(),
+                Endpoint.at(situation.controlPlane().address())));
     }
 
     /** Whether the host has never had a kubelet with credentials. */

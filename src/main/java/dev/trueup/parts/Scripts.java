@@ -3,8 +3,10 @@ package dev.trueup.parts;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
 import dev.trueup.kube.Kubectl;
+import dev.trueup.kubeadm.Circumstances;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.NodeIdentity;
+import dev.trueup.kubeadm.Patches;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import java.util.List;
@@ -18,7 +20,11 @@ public final class Scripts {
 
     /** A script that can wait for conditions and show logs. */
     public static Script watching(Class<?> owner, String name) {
-        return Script.of(owner, name).using(Script.of(Scripts.class, "watching"));
+        return watching(Script.of(owner, name));
+    }
+
+    public static Script watching(Script script) {
+        return script.using(Script.of(Scripts.class, "watching"));
     }
 
     /** A watching script that can also call {@code kube} on the control plane. */
@@ -28,12 +34,13 @@ public final class Scripts {
 
     /** An API script that can also call {@code phase}, which is kubeadm init phase with the wanted configuration. */
     public static Script phases(Class<?> owner, String name, Situation situation) {
-        return withPhases(api(owner, name, situation), situation.spec(), initConfig(situation));
+        return withPhases(api(owner, name, situation), situation.spec(), circumstances(situation));
     }
 
-    public static Script withPhases(Script script, ClusterSpec spec, String kubeadmConfig) {
+    public static Script withPhases(Script script, ClusterSpec spec, Circumstances circumstances) {
         return script.using(Script.of(Scripts.class, "kubeadm")
-                .with("kubeadm_config", kubeadmConfig)
+                .with("kubeadm_config", KubeadmConfig.init(spec, circumstances))
+                .with("kubeadm_patches", Patches.lines(spec))
                 .with("prints_addons", Boolean.toString(spec.release().printsAddons())));
     }
 
@@ -59,13 +66,15 @@ public final class Scripts {
 
     public static NodeIdentity identity(Host host) {
         return new NodeIdentity(
-                host.name(), host.address(), host.facts().system().readOnlyUsr());
+                host.spec(), host.address(), host.facts().system().readOnlyUsr());
     }
 
-    private static String initConfig(Situation situation) {
-        return KubeadmConfig.init(
-                situation.spec(),
-                identity(situation.controlPlane()),
-                situation.facts().endpoint());
+    public static Circumstances circumstances(Situation situation) {
+        Host host = situation.controlPlane();
+        return new Circumstances(
+                identity(host),
+                situation.facts().endpoint(),
+                ProxyVariables.of(situation),
+                !Encryption.of(situation.spec(), host.facts()).next().isEmpty());
     }
 }

@@ -18,6 +18,15 @@ public final class Stage {
     /** Whatever kubelets are about to give pods as their name server answers. */
     public static final Milestone DNS_FOR_PODS = new Milestone("DNS for pods", Target.CLUSTER, true);
 
+    /** etcd is healthy. */
+    public static final Milestone STORAGE = new Milestone("storage", Target.CLUSTER);
+
+    /** The control plane runs with its new settings, so that they may be stored for kubeadm. */
+    public static final Milestone CONTROL_PLANE_TRIED = new Milestone("control plane tried", Target.CLUSTER, true);
+
+    /** The same for the kubelets that were running. */
+    public static final Milestone KUBELETS_TRIED = new Milestone("kubelets tried", Target.CLUSTER, true);
+
     private Stage() {}
 
     public static Milestone packages(Host host) {

@@ -12,6 +12,11 @@ import java.util.List;
  * @param inForce the component is healthy and has loaded the files as they are
  */
 public record Trial(ClusterSpec spec, String component, List<String> files, boolean inForce) {
+    /** Where the last healthy copy of a component's file is. */
+    public static String healthyCopy(String component, String path) {
+        return "/var/lib/trueup/v1/healthy/" + component + path;
+    }
+
     /**
      * Wraps a script that writes the files and defines two functions. {@code load} restarts the component and fails if
      * it does not come back, soon if {@code $restorable} is true; {@code explain} prints the component's own error.

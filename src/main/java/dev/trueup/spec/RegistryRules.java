@@ -16,7 +16,8 @@ final class RegistryRules {
             String field = "containerd.registries." + name;
             boolean fallback = name.equals(ContainerdSpec.DEFAULT_REGISTRY);
             if (!fallback && !Names.isRegistry(name)) {
-                findings.add(Finding.error(field, "a registry is host or host:port, with no scheme or path, or _default"));
+                findings.add(
+                        Finding.error(field, "a registry is host or host:port, with no scheme or path, or _default"));
             }
             if (!registry.mirrors().stream().allMatch(RegistryRules::isMirror)) {
                 findings.add(Finding.error(

@@ -1,6 +1,7 @@
 package dev.trueup.workflow;
 
 import dev.trueup.engine.Failure;
+import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Fleet;
@@ -40,7 +41,6 @@ public record AdminCredentials(
         String address = host.address().matches("[^:]*\\.[^:]*")
                 ? host.address()
                 : host.nodeAddress().orElse(ownEnd);
-        return new AdminCredentials(
-                "https://" + address + ":" + Layout.API_PORT, "kubernetes", ca, certificate, new Secret(key));
+        return new AdminCredentials("https://" + Endpoint.at(address), "kubernetes", ca, certificate, new Secret(key));
     }
 }

@@ -7,6 +7,7 @@ import dev.trueup.engine.Events;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Problem;
+import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Round;
 import dev.trueup.engine.Symptom;
 import dev.trueup.remote.Fleet;
@@ -46,18 +47,20 @@ final class Convergence {
         boolean isLocked();
     }
 
-    private static final int MOST_ROUNDS = 12;
+    private static final int MOST_ROUNDS = 16;
     private static final Duration EVIDENCE_DEADLINE = Duration.ofSeconds(45);
 
     private final Subject subject;
     private final Fleet fleet;
     private final Events events;
 
+    private final Rollout rollout;
     private final Patience patience;
     private final List<Change> applied = new ArrayList<>();
     private final Set<String> closed = new HashSet<>();
 
-    Convergence(Subject subject, Fleet fleet, Events events, Patience patience) {
+    Convergence(Subject subject, Fleet fleet, Events events, Rollout rollout, Patience patience) {
+        this.rollout = rollout;
         this.subject = subject;
         this.fleet = fleet;
         this.events = events;
@@ -147,8 +150,10 @@ final class Convergence {
             return unprepared;
         }
         events.roundStarted(number, plan.changes());
-        Round.Report report = new Round(fleet, events, subject::isLocked).run(plan.changes());
+        Round.Report report = new Round(fleet, events, rollout, subject::isLocked).run(plan.changes());
         applied.addAll(report.done());
+        // What an earlier round closed may rightly come again: each restart of the API can end the leaders.
+        closed.clear();
         report.done().forEach(change -> closed.add(identity(change)));
         if (report.failed().stream().anyMatch(Round.Failed::hostLost)) {
             subject.awaitStraySteps();

@@ -5,6 +5,7 @@ import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
+import dev.trueup.engine.Scope;
 import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
@@ -20,7 +21,12 @@ import java.util.Map;
 /** Turns the file and the facts into a plan. It does no I/O. */
 public record Planner(ClusterSpec spec, List<Part> parts) {
     public Plan plan(Facts facts) {
+        return plan(facts, Scope.EVERYTHING);
+    }
+
+    public Plan plan(Facts facts, Scope scope) {
         Findings findings = new Findings();
+        Findings outside = new Findings();
         Map<String, String> skipped = new LinkedHashMap<>();
         for (HostSpec host : spec.hosts()) {
             Facts.Silence silence = facts.silent().get(host.name());
@@ -32,13 +38,18 @@ public record Planner(ClusterSpec spec, List<Part> parts) {
         }
         HostChecks.run(spec, Host.observed(spec, facts), findings);
         Situation.of(spec, facts)
-                .ifPresentOrElse(situation -> parts.forEach(part -> part.plan(situation, findings)), () -> {
-                    findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
-                    findings.failAccess(Target.CLUSTER, "nothing is changed while no control plane can be asked");
-                });
+                .ifPresentOrElse(
+                        situation ->
+                                parts.forEach(part -> part.plan(situation, scope.covers(part) ? findings : outside)),
+                        () -> {
+                            findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
+                            findings.failAccess(
+                                    Target.CLUSTER, "nothing is changed while no control plane can be asked");
+                        });
         if (facts.api() instanceof Fact.Unknown<ApiFacts>(String reason)) {
             findings.notice(Target.CLUSTER, "the API cannot be asked: " + reason);
         }
-        return findings.toPlan(skipped);
+        findings.leaveOut(outside);
+        return scope.narrow(findings.toPlan(skipped));
     }
 }

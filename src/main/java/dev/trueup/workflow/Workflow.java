@@ -7,6 +7,7 @@ import dev.trueup.engine.Events;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
+import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Round;
 import dev.trueup.engine.Scope;
 import dev.trueup.engine.Situation;
@@ -41,6 +42,11 @@ public final class Workflow {
         this.planner = new Planner(spec, parts);
     }
 
+    /** What --only takes. */
+    public List<String> partNames() {
+        return planner.parts().stream().map(Part::name).distinct().toList();
+    }
+
     /** Changes nothing. */
     public Plan plan(Scope scope) {
         return checkedPlan(observe(), scope);
@@ -56,8 +62,8 @@ public final class Workflow {
         try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
             Facts facts = observe();
             Plan plan = checkedPlan(facts, scope);
-            Convergence rounds =
-                    new Convergence(new LockedCluster(scope, lock), fleet, events, Convergence.Patience.USUAL);
+            Convergence rounds = new Convergence(
+                    new LockedCluster(scope, lock), fleet, events, Rollout.of(spec), Convergence.Patience.USUAL);
             return Gate.pass(plan, allowed, operator, events)
                     .orElseGet(() -> rounds.run(plan, new Approval(plan, idleTargets(facts)), allowed));
         }
@@ -69,7 +75,8 @@ public final class Workflow {
             events.activity("observing the hosts");
             Plan plan = Reset.plan(spec, observer.observeHosts(), scope);
             return Gate.pass(plan, Set.of(), operator, events)
-                    .orElseGet(() -> Reset.run(plan, new Round(fleet, events, lock::isHeld), events));
+                    .orElseGet(() ->
+                            Reset.run(plan, new Round(fleet, events, Rollout.ONE_AT_A_TIME, lock::isHeld), events));
         }
     }
 
@@ -88,7 +95,7 @@ public final class Workflow {
     }
 
     private Plan checkedPlan(Facts facts, Scope scope) {
-        Plan plan = scope.narrow(planner.plan(facts));
+        Plan plan = planner.plan(facts, scope);
         return Situation.of(spec, facts)
                 .filter(_ -> !plan.changes().isEmpty())
                 .map(situation -> plan.withProblems(Preflight.run(fleet, situation, plan)))
@@ -118,7 +125,7 @@ public final class Workflow {
 
         @Override
         public Plan replan() {
-            return scope.narrow(planner.plan(observer.observe()));
+            return planner.plan(observer.observe(), scope);
         }
 
         @Override

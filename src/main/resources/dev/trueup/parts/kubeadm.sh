@@ -2,6 +2,12 @@
 kubeadm_work=$(mktemp -d /run/trueup-kubeadm.XXXXXX)
 trap 'rm -rf "$kubeadm_work"' EXIT
 printf '%s' "$kubeadm_config" >"$kubeadm_work/config.yaml"
+# The configuration names the patches' folder by a relative path.
+cd "$kubeadm_work" || exit
+mkdir patches
+printf '%s\n' "$kubeadm_patches" | while read -r patch_file patch_text; do
+    [ -z "$patch_file" ] || printf '%s' "$patch_text" >"patches/$patch_file"
+done
 
 # phase ARGS: one phase of kubeadm init, with the wanted configuration.
 phase() {

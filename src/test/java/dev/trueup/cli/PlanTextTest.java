@@ -100,10 +100,11 @@ class PlanTextTest {
 
     @Test
     void listsWhatTheLimitLeavesOut() {
-        Plan plan = new Scope(Set.of(Target.host("w2"))).narrow(Plans.of(change("w1", "Join")));
+        Plan plan = new Scope(Set.of(Target.host("w2")), Set.of()).narrow(Plans.of(change("w1", "Join")));
 
         assertThat(text.render(plan))
-                .isEqualTo("Left out by --limit\n  w1: Join\n\nNo changes. 1 change left out by --limit.\n");
+                .isEqualTo(
+                        "Left out by --limit or --only\n  w1: Join\n\nNo changes. 1 change left out by --limit or --only.\n");
     }
 
     @Test

@@ -29,7 +29,7 @@ class RoundTest {
     };
 
     private static Round.Report run(Plan plan) {
-        return new Round(Quiet.NO_HOSTS, Quiet.EVENTS, () -> true).run(plan.changes());
+        return new Round(Quiet.NO_HOSTS, Quiet.EVENTS, Rollout.ONE_AT_A_TIME, () -> true).run(plan.changes());
     }
 
     private static List<String> done(Round.Report report) {
@@ -114,7 +114,7 @@ class RoundTest {
         Plan plan = plan(
                 change("a", "one").provides(FIRST).then(_ -> held.set(false)),
                 change("a", "two").follows(FIRST));
-        assertThat(done(new Round(Quiet.NO_HOSTS, Quiet.EVENTS, held::get).run(plan.changes())))
+        assertThat(done(new Round(Quiet.NO_HOSTS, Quiet.EVENTS, Rollout.ONE_AT_A_TIME, held::get).run(plan.changes())))
                 .containsExactly("one");
     }
 

@@ -131,7 +131,8 @@ class RepairIT {
                             .allMatch(change -> change.startsWith("w1: "));
                     assertThat(CLUSTER.servicePids().get("w2")).isEqualTo(pids.get("w2"));
                     repair();
-                    assertThat(kubeletConfig("w2")).contains("\"maxPods\":57");
+                    assertThat(CLUSTER.kubeletConfig("w2").path("maxPods").asInt())
+                            .isEqualTo(57);
                     assertThat(w1.run("curl -s 127.0.0.1:10249/configz"))
                             .containsIgnoringCase("\"masqueradeAll\":true");
                     assertThat(LAB.kubectl("get", "node", "cp1", "-o", "jsonpath={.spec.taints}"))
@@ -140,7 +141,7 @@ class RepairIT {
                             .contains("other.test");
                 });
         repair();
-        assertThat(kubeletConfig("w2")).contains("\"maxPods\":110");
+        assertThat(CLUSTER.kubeletConfig("w2").path("maxPods").asInt()).isEqualTo(110);
         assertThat(w1.run("curl -s 127.0.0.1:10249/configz")).doesNotContainIgnoringCase("\"masqueradeAll\":true");
         assertThat(w1.run("ls /etc/containerd/certs.d/*/hosts.toml")).doesNotContain("other.test");
         assertThat(CLUSTER.workloadContainers()).isEqualTo(workloads);
@@ -158,7 +159,7 @@ class RepairIT {
                 """);
         assertThat(CLUSTER.plan().stdout()).contains("config.yaml is written but not loaded");
         assertThat(repair()).containsExactly("w1: reconfigure the kubelet");
-        assertThat(kubeletConfig("w1")).contains("\"maxPods\":110");
+        assertThat(CLUSTER.kubeletConfig("w1").path("maxPods").asInt()).isEqualTo(110);
     }
 
     @Test
@@ -255,9 +256,5 @@ class RepairIT {
                 "echo KUBELET_EXTRA_ARGS=--config=/var/lib/kubelet/./config.yaml >/etc/default/kubelet; systemctl restart kubelet");
         assertThat(CLUSTER.refusal()).contains("its kubelet runs without --config=");
         w2.run("rm /etc/default/kubelet; systemctl restart kubelet");
-    }
-
-    private static String kubeletConfig(String node) {
-        return LAB.kubectl("get", "--raw", "/api/v1/nodes/" + node + "/proxy/configz");
     }
 }

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Seen;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class SettingsTest {
-    private static final NodeIdentity NODE = new NodeIdentity("cp1", "192.0.2.1", false);
+    private static final ClusterSpec SPEC = Seen.spec("");
+    private static final NodeIdentity NODE = new NodeIdentity(SPEC.hosts().getFirst(), "192.0.2.1", false);
 
     @Test
     void kubeadmsFillerMeansNothingButAUsersFalseOrZeroDoes() {
@@ -22,13 +24,13 @@ class SettingsTest {
     @Test
     void flagsMatchWhoeverWroteThem() {
         String ours = KubeletSettings.flagsFile(Seen.spec(""), NODE);
-        assertThat(KubeletSettings.flagsMatch(ours, NODE)).isTrue();
+        assertThat(KubeletSettings.flagsMatch(ours, SPEC, NODE)).isTrue();
         assertThat(KubeletSettings.flagsMatch(
-                        "KUBELET_KUBEADM_ARGS=\"--node-ip=192.0.2.1 --hostname-override=cp1\"", NODE))
+                        "KUBELET_KUBEADM_ARGS=\"--node-ip=192.0.2.1 --hostname-override=cp1\"", SPEC, NODE))
                 .isTrue();
-        assertThat(KubeletSettings.flagsMatch(ours.replace("192.0.2.1", "192.0.2.9"), NODE))
+        assertThat(KubeletSettings.flagsMatch(ours.replace("192.0.2.1", "192.0.2.9"), SPEC, NODE))
                 .isFalse();
-        assertThat(KubeletSettings.flagsMatch(ours.replace("--node-ip", "--v=4 --node-ip"), NODE))
+        assertThat(KubeletSettings.flagsMatch(ours.replace("--node-ip", "--v=4 --node-ip"), SPEC, NODE))
                 .isFalse();
     }
 
@@ -36,11 +38,11 @@ class SettingsTest {
     void usersTextStaysText() {
         ClusterSpec spec =
                 Seen.spec("kubelet: {config: {reservedSystemCPUs: \"0755\", providerID: \"a\\n---\\nkind: X\"}}");
-        String config = KubeadmConfig.init(spec, NODE, Endpoint.stable(spec));
+        String config = KubeadmConfig.init(spec, new Circumstances(NODE, Endpoint.stable(spec), Map.of(), false));
         assertThat(config).contains("reservedSystemCPUs: \"0755\"");
         assertThat(Yaml.readAll(config))
                 .hasSize(4)
-                .element(2)
+                .element(3)
                 .extracting(kubelet -> kubelet.path("providerID").asString())
                 .isEqualTo("a\n---\nkind: X");
     }

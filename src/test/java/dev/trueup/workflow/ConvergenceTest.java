@@ -10,6 +10,7 @@ import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Quiet;
+import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Step;
 import dev.trueup.parts.Scripts;
 import java.time.Duration;
@@ -46,7 +47,7 @@ class ConvergenceTest {
                 return true;
             }
         };
-        return new Convergence(subject, Quiet.NO_HOSTS, Quiet.EVENTS, BRIEF)
+        return new Convergence(subject, Quiet.NO_HOSTS, Quiet.EVENTS, Rollout.ONE_AT_A_TIME, BRIEF)
                 .run(first, new Approval(first, Set.of()), Set.of());
     }
 

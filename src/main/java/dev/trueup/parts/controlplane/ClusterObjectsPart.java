@@ -34,7 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The ConfigMaps and RBAC that kubeadm init leaves in the API, on which joins and upgrades rely. */
 public final class ClusterObjectsPart implements Part {
-    static final ObjectRef KUBEADM_CONFIG = ObjectRef.system("ConfigMap", "kubeadm-config");
+    private static final ObjectRef KUBEADM_CONFIG = Membership.KUBEADM_CONFIG;
 
     private static final ObjectRef KUBELET_CONFIG = ObjectRef.system("ConfigMap", "kubelet-config");
     private static final ObjectRef CLUSTER_INFO = new ObjectRef("ConfigMap", "kube-public", "cluster-info");
@@ -108,23 +108,38 @@ public final class ClusterObjectsPart implements Part {
                 .follows(Stage.API, Stage.program(host, "kubectl"), Stage.credentials(host))
                 .provides(Stage.ADMIN_ACCESS, Stage.JOINABLE)
                 .then(RunScript.on(host.name(), Scripts.api(ClusterObjectsPart.class, "bind-admins", situation))));
-        findings.change(inPhase(situation, kubeadmConfig(situation, api), "upload-kubeadm-config"));
-        findings.change(inPhase(situation, kubeletConfig(situation, api), "upload-kubelet-config"));
-        findings.change(inPhase(situation, bootstrap(situation, api), "allow-joins"));
+        findings.change(inPhase(
+                situation,
+                kubeadmConfig(situation, api).follows(Stage.CONTROL_PLANE_TRIED),
+                phase("upload-kubeadm-config", situation)));
+        ObjectNode patch = Yaml.object();
+        patch.putObject("data").put("kubelet", Yaml.write(KubeletSettings.shared(situation.spec())));
+        findings.change(inPhase(
+                situation,
+                kubeletConfig(situation, api).follows(Stage.KUBELETS_TRIED),
+                phase("upload-kubelet-config", situation).with("kubelet_patch", patch.toString())));
+        findings.change(inPhase(
+                situation,
+                bootstrap(situation, api),
+                phase("allow-joins", situation).with("token_description", KubeadmConfig.TOKEN_DESCRIPTION)));
     }
 
     private static Change.Builder kubeadmConfig(Situation situation, ApiFacts api) {
         Change.Builder change = restoring(api, "store kubeadm's configuration", KUBEADM_OBJECTS);
-        JsonNode wanted = KubeadmConfig.cluster(
-                situation.spec(),
-                Scripts.identity(situation.controlPlane()),
-                situation.facts().endpoint());
+        JsonNode wanted = KubeadmConfig.cluster(situation.spec(), Scripts.circumstances(situation));
         api.data(KUBEADM_CONFIG, "ClusterConfiguration")
                 .ifPresent(text -> compare(change, KUBEADM_CONFIG, shaping(Yaml.read(text)), shaping(wanted)));
         return change;
     }
 
     private static JsonNode shaping(JsonNode config) {
+        // kubeadm leaves these out of its lists' entries when they are not set.
+        config.findParents("name")
+                .forEach(entry -> ((ObjectNode) entry)
+                        .removeIf(value -> value.isValueNode()
+                                && (value.isBoolean()
+                                        ? !value.asBoolean()
+                                        : value.asString("").isEmpty())));
         return ConfigTrees.withoutPlaceholders(config) instanceof ObjectNode object ? object.retain(COMPARED) : config;
     }
 
@@ -170,13 +185,12 @@ public final class ClusterObjectsPart implements Part {
         }
     }
 
-    private static Change.Builder inPhase(Situation situation, Change.Builder change, String scriptName) {
+    private static Script phase(String name, Situation situation) {
+        return Scripts.phases(ClusterObjectsPart.class, name, situation);
+    }
+
+    private static Change.Builder inPhase(Situation situation, Change.Builder change, Script script) {
         Host host = situation.controlPlane();
-        ObjectNode patch = Yaml.object();
-        patch.putObject("data").put("kubelet", Yaml.write(KubeletSettings.shared(situation.spec())));
-        Script script = Scripts.phases(ClusterObjectsPart.class, scriptName, situation)
-                .with("token_description", KubeadmConfig.TOKEN_DESCRIPTION)
-                .with("kubelet_patch", patch.toString());
         return change.follows(Stage.API, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
                 .follows(Stage.program(host, "kubeadm"), Stage.program(host, "kubectl"))
                 .provides(Stage.JOINABLE)

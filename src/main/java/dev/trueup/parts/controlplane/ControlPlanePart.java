@@ -9,16 +9,20 @@ import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.Rendered;
 import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.ApiServerFiles;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.StaticPodChange;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The API server, the controller manager and the scheduler. */
@@ -34,12 +38,16 @@ public final class ControlPlanePart implements Part {
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
-        PODS.forEach(pod -> pod.watch(watchlist));
+        PODS.forEach(pod -> pod.watch(spec, watchlist));
+        ApiServerFiles.FROM_FILE.forEach(watchlist::read);
+        watchlist.stat(ApiServerFiles.ENCRYPTION);
     }
 
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
-        return host.isControlPlane() ? Optional.of(StaticPod.probe(PODS)) : Optional.empty();
+        return host.isControlPlane()
+                ? Optional.of(StaticPod.probe(PODS).followedBy(EncryptionStage.probe()))
+                : Optional.empty();
     }
 
     @Override
@@ -52,9 +60,24 @@ public final class ControlPlanePart implements Part {
                 .flatMap(Rendered::rejection)
                 .ifPresent(error -> findings.refuse(Target.CLUSTER, "kubeadm rejects the configuration: " + error));
         planPreflight(situation, findings);
-        StaticPod.API_SERVER.plan(situation, findings, Stage.API);
-        StaticPod.CONTROLLER_MANAGER.plan(situation, findings, Stage.JOINABLE);
-        StaticPod.SCHEDULER.plan(situation, findings);
+        planApiServer(situation, findings);
+        new StaticPodChange(StaticPod.CONTROLLER_MANAGER, situation)
+                .after(Stage.API)
+                .plan(findings, Stage.JOINABLE);
+        new StaticPodChange(StaticPod.SCHEDULER, situation).after(Stage.API).plan(findings);
+    }
+
+    private static void planApiServer(Situation situation, Findings findings) {
+        StaticPodChange server = new StaticPodChange(StaticPod.API_SERVER, situation).after(Stage.STORAGE);
+        ManagedFiles files = server.owns(ApiServerFiles.FROM_FILE);
+        Map<String, String> wanted = ApiServerFiles.wanted(situation.spec().apiServer());
+        wanted.forEach(files::wantPrivate);
+        ApiServerFiles.FROM_FILE.stream()
+                .filter(path -> !wanted.containsKey(path))
+                .forEach(files::unwanted);
+        server.owns(List.of(ApiServerFiles.ENCRYPTION));
+        EncryptionStage.plan(situation, server, findings);
+        server.plan(findings, Stage.API);
     }
 
     /** kubeadm's checks are about an unused host, and fail on any other. */

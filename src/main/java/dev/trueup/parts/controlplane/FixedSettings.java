@@ -35,19 +35,13 @@ final class FixedSettings {
         }
         refuseVersion(situation, findings);
         refuseRanges(situation, findings);
-        StaticPod.API_SERVER
-                .flag(host.facts(), "encryption-provider-config")
-                .ifPresent(_ -> findings.refuse(
-                        host.target(),
-                        "the API server encrypts Secrets, which this release cannot keep up; without that flag they"
-                                + " would be unreadable"));
     }
 
     /** What the cluster was last told, which outranks a manifest that somebody may have edited. */
     private static Optional<String> stored(Situation situation, String pointer) {
         return situation
                 .api()
-                .flatMap(api -> api.data(ClusterObjectsPart.KUBEADM_CONFIG, "ClusterConfiguration"))
+                .flatMap(api -> api.data(Membership.KUBEADM_CONFIG, "ClusterConfiguration"))
                 .flatMap(text -> Yaml.read(text).at(pointer).stringValueOpt());
     }
 
@@ -76,8 +70,8 @@ final class FixedSettings {
                         .flag(host, "service-account-issuer")
                         .filter(issuer -> issuer.startsWith("https://kubernetes.default.svc."))
                         .map(issuer -> issuer.substring("https://kubernetes.default.svc.".length())));
-        refuseChange("network.services", services, network.services().toString(), findings);
-        refuseChange("network.pods", pods, network.pods().toString(), findings);
+        refuseChange("network.services", services, NetworkSpec.joined(network.serviceRanges()), findings);
+        refuseChange("network.pods", pods, NetworkSpec.joined(network.podRanges()), findings);
         refuseChange("network.domain", domain, network.domain(), findings);
     }
 

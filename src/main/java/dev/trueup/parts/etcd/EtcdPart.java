@@ -17,13 +17,17 @@ import dev.trueup.parts.Consent;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.StaticPodChange;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
+import dev.trueup.spec.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** The etcd member on the control-plane host, and the guards that keep its data from being lost or left behind. */
 public final class EtcdPart implements Part {
@@ -40,7 +44,7 @@ public final class EtcdPart implements Part {
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         if (host.isControlPlane()) {
-            POD.watch(watchlist.objects(List.of(BIRTH)));
+            POD.watch(spec, watchlist.objects(List.of(BIRTH)));
         }
     }
 
@@ -53,11 +57,12 @@ public final class EtcdPart implements Part {
     public void plan(Situation situation, Findings findings) {
         Optional<String> danger = foreignLayout(situation.controlPlane())
                 .or(() -> lostData(situation))
-                .or(() -> changedMinor(situation));
+                .or(() -> changedMinor(situation))
+                .or(() -> movedData(situation));
         if (danger.isPresent()) {
             findings.refuse(situation.controlPlane().target(), danger.get());
         } else {
-            POD.plan(situation, findings, Stage.API);
+            new StaticPodChange(POD, situation).plan(findings, Stage.STORAGE, Stage.API);
             situation
                     .api()
                     .flatMap(api -> api.object(BIRTH))
@@ -89,10 +94,11 @@ public final class EtcdPart implements Part {
     /** A manifest rendered for one local member would turn any of these into a new, empty cluster. */
     private static Optional<String> foreignLayout(Host host) {
         HostFacts facts = host.facts();
-        String peerUrl = "https://" + host.address() + ":2380";
+        String peerUrl = "https://" + Names.inUrl(host.address()) + ":2380";
         return StaticPod.API_SERVER
                 .flag(facts, "etcd-servers")
-                .filter(servers -> !servers.equals("https://127.0.0.1:2379"))
+                .filter(servers ->
+                        !Set.of("https://127.0.0.1:2379", "https://[::1]:2379").contains(servers))
                 .map(servers ->
                         "the API server uses the etcd at " + servers + "; this release manages only a local one")
                 .or(() -> POD.flag(facts, "data-dir")
@@ -122,6 +128,31 @@ public final class EtcdPart implements Part {
                         member -> "has no data in " + Layout.ETCD_DATA + ", but " + member.name()
                                 + " was a member of this"
                                 + " cluster; an empty etcd would forget every workload, so restore the data or run trueup reset");
+    }
+
+    /** An etcd that is shown another folder starts a new, empty cluster, and is healthy. */
+    private static Optional<String> movedData(Situation situation) {
+        return situation
+                .rendered(POD.name())
+                .map(Yaml::read)
+                .filter(manifest -> !keepsDataInPlace(manifest))
+                .map(_ -> "etcd's volumes or patches would move its data from " + Layout.ETCD_DATA
+                        + "; mount the disk there instead");
+    }
+
+    private static boolean keepsDataInPlace(JsonNode manifest) {
+        List<JsonNode> mounts = manifest.at("/spec/containers/0/volumeMounts")
+                .valueStream()
+                .filter(mount -> (mount.path("mountPath").asString("") + "/").startsWith(Layout.ETCD_DATA + "/"))
+                .toList();
+        return StaticPod.flag(StaticPod.command(manifest), "data-dir").equals(Optional.of(Layout.ETCD_DATA))
+                && mounts.size() == 1
+                && !mounts.getFirst().has("subPath")
+                && manifest.at("/spec/volumes")
+                        .valueStream()
+                        .anyMatch(volume -> volume.path("name")
+                                        .equals(mounts.getFirst().path("name"))
+                                && volume.at("/hostPath/path").asString("").equals(Layout.ETCD_DATA));
     }
 
     private static Optional<String> changedMinor(Situation situation) {

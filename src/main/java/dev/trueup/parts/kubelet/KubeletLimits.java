@@ -44,10 +44,10 @@ final class KubeletLimits {
 
     private static void refuseUndrained(Host host, JsonNode wanted, Findings findings) {
         HostFacts facts = host.facts();
-        JsonNode present = Yaml.read(facts.text(KubeletPart.CONFIG).orElse(""));
+        JsonNode present = Yaml.read(facts.text(KubeletFiles.CONFIG).orElse(""));
         boolean inForce = present.has("kind")
                 && facts.lines("healthy").contains(KubeletPart.UNIT)
-                && Services.staleness(facts, KubeletPart.UNIT, List.of(KubeletPart.CONFIG))
+                && Services.staleness(facts, KubeletPart.UNIT, List.of(KubeletFiles.CONFIG))
                         .isEmpty();
         NEED_A_DRAIN.forEach((key, fallback) -> {
             String now = present.path(key).asString(fallback);

@@ -9,19 +9,18 @@ import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.Watchlist;
-import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.kubeadm.KubeletSettings;
 import dev.trueup.kubeadm.Layout;
-import dev.trueup.kubeadm.NodeIdentity;
-import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Programs;
+import dev.trueup.parts.ProxyVariables;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Services;
 import dev.trueup.parts.Stage;
-import dev.trueup.remote.Resources;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.Trial;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -29,23 +28,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 
 /** The kubelet's unit, configuration and flags, and that the running kubelet has loaded them. */
 public final class KubeletPart implements Part {
     static final String UNIT = "kubelet";
-    private static final String UNIT_FILE = "/etc/systemd/system/kubelet.service";
-
-    /** Named like the one in the kubeadm package, which it thereby masks. */
-    private static final String DROP_IN = UNIT_FILE + ".d/10-kubeadm.conf";
-
-    static final String CONFIG = "/var/lib/kubelet/config.yaml";
-    private static final String FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
-    private static final String INSTANCE = "/var/lib/kubelet/instance-config.yaml";
     private static final List<String> SERVING_PAIR =
             List.of("/var/lib/kubelet/pki/kubelet.crt", "/var/lib/kubelet/pki/kubelet.key");
-    private static final List<String> INPUTS =
-            List.of(UNIT_FILE, DROP_IN, CONFIG, FLAGS, "/etc/default/kubelet", "/etc/sysconfig/kubelet");
+    private static final Duration PROBATION = Duration.ofSeconds(4);
     private static final Duration STARTUP = Duration.ofSeconds(60);
 
     @Override
@@ -55,38 +44,40 @@ public final class KubeletPart implements Part {
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
-        watchlist.read(UNIT_FILE, DROP_IN, CONFIG, FLAGS, INSTANCE).unit(UNIT).unit("systemd-resolved");
+        KubeletFiles.watch(watchlist.unit(UNIT));
         SERVING_PAIR.forEach(watchlist::stat);
-        INPUTS.forEach(watchlist::stat);
     }
 
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
-        return KubeletSettings.healthUrl(spec).map(url -> Scripts.healthProbe(List.of(UNIT + " " + url)));
+        return Optional.of(Script.of(KubeletPart.class, "probe-kubelet").using(healthCheck()));
     }
 
     @Override
     public void plan(Situation situation, Findings findings) {
+        Map<String, String> proxy = ProxyVariables.of(situation);
         for (Host host : situation.hosts()) {
-            KubeletLimits.refuseChanges(situation, host, wantedConfig(situation.spec(), host), findings);
-            planService(situation, host, findings);
+            KubeletLimits.refuseChanges(situation, host, KubeletFiles.wantedConfig(situation.spec(), host), findings);
+            planService(situation, host, proxy, findings);
         }
         planRotation(situation, findings);
     }
 
-    private static void planService(Situation situation, Host host, Findings findings) {
+    private static void planService(Situation situation, Host host, Map<String, String> proxy, Findings findings) {
         ClusterSpec spec = situation.spec();
         HostFacts facts = host.facts();
         // A worker without credentials is started by its join.
         boolean runs =
                 host.isControlPlane() || Membership.kubeletFlaw(situation, host).isEmpty();
         boolean active = facts.unit(UNIT).active();
-        ManagedFiles files = files(situation, host);
+        boolean healthy = facts.lines("healthy").contains(UNIT);
+        ManagedFiles files = KubeletFiles.compare(spec, host, proxy);
+        List<String> staleness = KubeletFiles.staleness(facts);
         Change.Builder change = files.explain(Change.on(host.target(), title(runs, active)));
         if (runs) {
-            change.because(Services.staleness(facts, UNIT, INPUTS));
-            if (!change.hasReasons()) {
-                refuseOverrides(host, findings);
+            if (!change.because(staleness).hasReasons()) {
+                refuseOverrides(spec, host, findings);
+                KubeletFiles.PROXY.examine(host, proxy, findings);
             }
             if (active && !Programs.isCurrent(spec, host, UNIT)) {
                 change.because("its program is replaced");
@@ -99,40 +90,44 @@ public final class KubeletPart implements Part {
             change.because("half of its serving certificate and key is missing or empty")
                     .then(RunScript.on(host.name(), Script.of(KubeletPart.class, "drop-serving-pair")));
         }
-        boolean restart = runs && change.hasReasons();
+        if (runs && change.hasReasons()) {
+            Trial trial = new Trial(
+                    spec, UNIT, KubeletFiles.OWN, healthy && staleness.isEmpty() && KubeletFiles.areThere(facts));
+            Services.reviveFirst(
+                    host, UNIT, change.then(Services.tryOut(host, trial, files, healthCheck(), PROBATION)));
+            if (active) {
+                change.provides(Stage.KUBELETS_TRIED);
+            }
+        } else {
+            change.then(RunScript.on(host.name(), Services.activate(UNIT, files, false)));
+        }
         Services.explainBoot(facts, UNIT, change);
         change.follows(Stage.packages(host), Stage.system(host), Stage.runtime(host), Stage.program(host, UNIT))
                 .follows(Stage.credentials(host))
-                .provides(Stage.kubelet(host))
-                .then(RunScript.on(host.name(), Services.activate(UNIT, files, restart)));
-        if (restart) {
-            Services.reviveFirst(host, UNIT, change.then(awaitHealth(spec, host)));
+                .provides(Stage.kubelet(host));
+        // The API, which the DNS waits for, may itself be waiting for the control plane's kubelet.
+        if (active && !host.isControlPlane()) {
+            change.follows(Stage.DNS_FOR_PODS);
         }
-        boolean well = KubeletSettings.healthUrl(spec).isEmpty()
-                || facts.lines("healthy").contains(UNIT);
-        if (!findings.change(change) && runs && !well) {
+        if (!findings.change(change) && runs && !healthy) {
             findings.symptom(host.target(), "the kubelet runs but is not healthy", host, Scripts.unitLog(UNIT));
         }
     }
 
     /** With our files right and loaded, only somebody else's can be the cause, and no restart would help. */
-    private static void refuseOverrides(Host host, Findings findings) {
-        Map<String, String> wanted = KubeletSettings.ownFlags(Scripts.identity(host));
-        wanted.put("config", CONFIG);
+    private static void refuseOverrides(ClusterSpec spec, Host host, Findings findings) {
+        Map<String, String> wanted = KubeletSettings.ownFlags(spec, Scripts.identity(host));
+        wanted.put("config", KubeletFiles.CONFIG);
         host.facts()
                 .unit(UNIT)
                 .process()
                 // Between systemd's fork and the exec, the process is not the kubelet yet.
                 .filter(process -> process.executable().endsWith("/" + UNIT))
                 .ifPresent(process -> wanted.forEach((flag, value) -> {
-                    String prefix = "--" + flag + "=";
-                    Optional<String> last = process.arguments().reversed().stream()
-                            .filter(argument -> argument.startsWith(prefix))
-                            .findFirst();
-                    if (!last.equals(Optional.of(prefix + value))) {
+                    if (!StaticPod.flag(process.arguments(), flag).equals(Optional.of(value))) {
                         findings.refuse(
                                 host.target(),
-                                "its kubelet runs without " + prefix + value
+                                "its kubelet runs without --" + flag + "=" + value
                                         + "; remove what overrides it from KUBELET_EXTRA_ARGS or a drop-in, and restart it");
                     }
                 }));
@@ -155,46 +150,8 @@ public final class KubeletPart implements Part {
         return active ? "reconfigure the kubelet" : "start the kubelet";
     }
 
-    private static ManagedFiles files(Situation situation, Host host) {
-        ClusterSpec spec = situation.spec();
-        String program = Programs.path(spec, host, UNIT);
-        NodeIdentity node = Scripts.identity(host);
-        JsonNode config = wantedConfig(spec, host);
-        ManagedFiles files = new ManagedFiles(host)
-                .want(
-                        UNIT_FILE,
-                        Resources.text(KubeletPart.class, "kubelet.service").replace("@KUBELET@", program))
-                .want(
-                        DROP_IN,
-                        Resources.text(KubeletPart.class, "10-kubeadm.conf").replace("@KUBELET@", program))
-                .want(
-                        CONFIG,
-                        ManagedFiles.HEADER + Yaml.write(config),
-                        present -> ConfigTrees.same(essence(present), KubeletSettings.essence(config)),
-                        text -> essence(text).isObject() ? Yaml.show(essence(text)) : text)
-                .want(
-                        FLAGS,
-                        KubeletSettings.flagsFile(spec, node),
-                        present -> KubeletSettings.flagsMatch(present, node));
-        if (spec.release().hasInstanceConfig()) {
-            files.want(INSTANCE, KubeletSettings.instanceFile(), present -> present.contains(Layout.CRI_SOCKET));
-        }
-        return files;
-    }
-
-    private static JsonNode wantedConfig(ClusterSpec spec, Host host) {
-        return KubeletSettings.forNode(
-                spec, host.facts().unit("systemd-resolved").active());
-    }
-
-    private static JsonNode essence(String text) {
-        return KubeletSettings.essence(Yaml.read(text));
-    }
-
-    private static Await awaitHealth(ClusterSpec spec, Host host) {
-        Script script = Scripts.watching(KubeletPart.class, "await-kubelet")
-                .with("url", KubeletSettings.healthUrl(spec).orElse(""));
-        return new Await(host.name(), script, STARTUP);
+    private static Script healthCheck() {
+        return Script.of(KubeletPart.class, "check-kubelet");
     }
 
     /** kubeadm's kubelet-finalize: without it the control plane's kubelet is locked out after a year. */
@@ -209,7 +166,10 @@ public final class KubeletPart implements Part {
                 .follows(Stage.API, Stage.kubelet(host), Stage.credentials(host), Stage.program(host, "kubeadm"))
                 .provides(Stage.joined(host))
                 .then(RunScript.on(host.name(), Scripts.phases(KubeletPart.class, "finalize", situation)))
-                .then(awaitHealth(situation.spec(), host));
+                .then(new Await(
+                        host.name(),
+                        Scripts.watching(KubeletPart.class, "await-kubelet").using(healthCheck()),
+                        STARTUP));
         findings.change(
                 host.facts().unit(UNIT).active() ? change.restarts("kubelet (containers keep running)") : change);
     }

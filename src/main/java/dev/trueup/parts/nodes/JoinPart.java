@@ -13,6 +13,7 @@ import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Nodes;
@@ -73,7 +74,11 @@ public final class JoinPart implements Part {
             findings.change(prefetch(spec, host).provides(pulled));
         }
         Script script = Scripts.watching(JoinPart.class, "join")
-                .with("join_config", untouched ? KubeadmConfig.join(Scripts.identity(host)) : "")
+                .with("join_config", untouched ? KubeadmConfig.join(spec, Scripts.identity(host)) : "")
+                .with("patches", KubeadmConfig.JOIN_PATCHES)
+                .with(
+                        "kubelet_patch",
+                        Yaml.tree(spec.kubeletOf(host.spec()).config()).toString())
                 .with("discovery_file", KubeadmConfig.DISCOVERY_FILE)
                 .with("ignored", KubeadmConfig.ignoredChecks(spec));
         Host controlPlane = situation.controlPlane();

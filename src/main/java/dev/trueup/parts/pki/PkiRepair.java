@@ -9,12 +9,14 @@ import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Works out which files of a control-plane host's PKI must be made again. kubeadm keeps any that exist. */
 final class PkiRepair {
@@ -91,19 +93,40 @@ final class PkiRepair {
         if (!unnamed.isEmpty()) {
             return Optional.of(path + " is not valid for " + String.join(", ", unnamed));
         }
+        List<String> unwanted = leaf.equals("apiserver") ? unwantedNames(found.get()) : List.of();
+        if (!unwanted.isEmpty()) {
+            return Optional.of(path + " is also valid for " + String.join(", ", unwanted)
+                    + ", which apiServer.sans does not list");
+        }
         return Certificates.flaw(found.get(), ca, host.system().now())
                 .map(flaw -> path + " " + flaw)
                 .or(() -> keys.flaw(Layout.key(leaf), found.get()));
     }
 
+    private List<String> unwantedNames(X509Certificate certificate) {
+        Set<String> wanted = new HashSet<>(requiredNames("apiserver"));
+        wanted.addAll(List.of(
+                situation.controlPlane().name(),
+                "kubernetes.default",
+                "kubernetes.default.svc",
+                "kubernetes.default.svc." + situation.spec().network().domain()));
+        return Certificates.names(certificate).stream()
+                .filter(name -> !wanted.contains(name))
+                .sorted()
+                .toList();
+    }
+
     private List<String> requiredNames(String leaf) {
         return switch (leaf) {
             case "apiserver" ->
-                List.of(
-                        Endpoint.host(situation.facts().endpoint()),
-                        host.address(),
-                        situation.spec().network().apiServiceAddress(),
-                        "kubernetes");
+                Stream.concat(
+                                Stream.of(
+                                        Endpoint.host(situation.facts().endpoint()),
+                                        host.address(),
+                                        situation.spec().network().apiServiceAddress(),
+                                        "kubernetes"),
+                                situation.spec().apiServer().sans().stream())
+                        .toList();
             case "etcd/server", "etcd/peer" -> List.of(host.address());
             default -> List.of();
         };

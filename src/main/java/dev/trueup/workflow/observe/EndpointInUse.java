@@ -3,7 +3,6 @@ package dev.trueup.workflow.observe;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.Fact;
 import dev.trueup.facts.HostFacts;
-import dev.trueup.facts.ObjectRef;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
@@ -26,12 +25,11 @@ final class EndpointInUse {
             return Endpoint.stable(spec);
         }
         Stream<String> stored = api.known().stream()
-                .flatMap(known ->
-                        known.data(ObjectRef.system("ConfigMap", "kubeadm-config"), "ClusterConfiguration").stream())
+                .flatMap(known -> known.data(Membership.KUBEADM_CONFIG, "ClusterConfiguration").stream())
                 .flatMap(text -> Yaml.read(text).path("controlPlaneEndpoint").stringValueOpt().stream())
                 .map(endpoint -> endpoint.contains(":") ? endpoint : endpoint + ":" + Layout.API_PORT);
         // kubeadm points some kubeconfigs at the host itself whatever the endpoint is, so those come last.
-        String own = controlPlane.address() + ":" + Layout.API_PORT;
+        String own = Endpoint.at(controlPlane.address());
         Stream<String> configured = Stream.concat(Stream.of(controlPlane), hosts.stream())
                 .filter(host ->
                         Membership.authority(controlPlane).isPresent() && !Membership.differ(host, controlPlane))

@@ -1,9 +1,9 @@
 package dev.trueup.workflow.observe;
 
 import dev.trueup.engine.Failure;
-import dev.trueup.engine.Host;
 import dev.trueup.engine.Parallel;
 import dev.trueup.engine.Part;
+import dev.trueup.engine.Situation;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
@@ -11,6 +11,7 @@ import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.Rendered;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kube.ApiReader;
+import dev.trueup.kubeadm.Circumstances;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
@@ -35,13 +36,14 @@ public final class Observer {
     private final ClusterSpec spec;
     private final Fleet fleet;
     private final List<Part> parts;
-    private final Renderer renderer = new Renderer();
+    private final Renderer renderer;
     private final Map<String, Facts.Silence> silent = new ConcurrentHashMap<>();
 
     public Observer(ClusterSpec spec, Fleet fleet, List<Part> parts) {
         this.spec = spec;
         this.fleet = fleet;
         this.parts = parts;
+        this.renderer = new Renderer(spec);
     }
 
     /** Connects to the hosts, and returns those that answer. */
@@ -53,27 +55,37 @@ public final class Observer {
     public Facts observe() {
         HostSpec controlPlane = spec.controlPlanes().getFirst();
         CompletableFuture<Optional<Fact<ApiFacts>>> api = Parallel.start(() -> ask(controlPlane, this::readApi));
-        // Nearly always the right question, which then costs no round trip of its own.
-        CompletableFuture<Optional<Fact<Rendered>>> guess = Parallel.start(() -> ask(
-                controlPlane,
-                (shell, address) -> renderer.render(
-                        shell, spec, new NodeIdentity(controlPlane.name(), address, false), Endpoint.stable(spec))));
+        CompletableFuture<Boolean> head = Parallel.start(() -> renderAhead(controlPlane));
         Map<String, HostFacts> hosts = probeHosts();
         Fact<ApiFacts> answer = Parallel.await(api).orElse(unasked(controlPlane));
-        Fact<Rendered> rendered = Parallel.await(guess).orElse(unasked(controlPlane));
-
+        Parallel.await(head);
         HostFacts seen = hosts.get(controlPlane.name());
         if (seen == null) {
             return facts(hosts, unasked(controlPlane), unasked(controlPlane), Endpoint.stable(spec));
         }
         String endpoint = EndpointInUse.find(spec, seen, hosts.values(), answer);
-        if (!endpoint.equals(Endpoint.stable(spec)) || seen.system().readOnlyUsr()) {
-            NodeIdentity node = Scripts.identity(new Host(controlPlane, seen));
-            rendered = ask(controlPlane, (shell, _) -> renderer.render(shell, spec, node, endpoint))
-                    .orElse(unasked(controlPlane));
-        }
         boolean unborn = answer.isUnknown() && !seen.has(Layout.ETCD_MEMBER);
-        return facts(hosts, unborn ? new Fact.Absent<>() : answer, rendered, endpoint);
+        Facts unrendered = facts(hosts, unborn ? new Fact.Absent<>() : answer, unasked(controlPlane), endpoint);
+        Fact<Rendered> rendered = Situation.of(spec, unrendered)
+                .map(Scripts::circumstances)
+                .flatMap(circumstances -> ask(controlPlane, (shell, _) -> renderer.render(shell, circumstances)))
+                .orElse(unasked(controlPlane));
+        return facts(hosts, unrendered.api(), rendered, endpoint);
+    }
+
+    /** Without a proxy this is nearly always the right question, which then costs no round trip of its own. */
+    private boolean renderAhead(HostSpec controlPlane) {
+        return !spec.proxy().isSet()
+                && ask(
+                                controlPlane,
+                                (shell, address) -> renderer.renderAhead(
+                                        shell,
+                                        new Circumstances(
+                                                new NodeIdentity(controlPlane, address, false),
+                                                Endpoint.stable(spec),
+                                                Map.of(),
+                                                spec.apiServer().encryption().isOn())))
+                        .isPresent();
     }
 
     /** The hosts alone, for work that needs no API. */

@@ -2,8 +2,9 @@ package dev.trueup.workflow.observe;
 
 import dev.trueup.facts.Fact;
 import dev.trueup.facts.Rendered;
+import dev.trueup.kubeadm.Circumstances;
 import dev.trueup.kubeadm.KubeadmConfig;
-import dev.trueup.kubeadm.NodeIdentity;
+import dev.trueup.kubeadm.KubeletSettings;
 import dev.trueup.parts.Scripts;
 import dev.trueup.remote.Result;
 import dev.trueup.remote.Script;
@@ -22,16 +23,31 @@ final class Renderer {
     private static final int NO_KUBEADM = 3;
     private static final int REJECTED = 4;
 
-    private final Map<String, Fact<Rendered>> answers = new ConcurrentHashMap<>();
+    private final ClusterSpec spec;
+    private final Map<Circumstances, Fact<Rendered>> answers = new ConcurrentHashMap<>();
 
-    Fact<Rendered> render(Shell shell, ClusterSpec spec, NodeIdentity node, String endpoint) {
-        String config = KubeadmConfig.init(spec, node, endpoint);
-        Fact<Rendered> kept = answers.get(config);
+    Renderer(ClusterSpec spec) {
+        this.spec = spec;
+    }
+
+    /** Asks before the question is certain. Even a failure then answers the next {@link #render} of the same. */
+    Fact<Rendered> renderAhead(Shell shell, Circumstances guess) {
+        Fact<Rendered> answer = render(shell, guess);
+        answers.put(guess, answer);
+        return answer;
+    }
+
+    Fact<Rendered> render(Shell shell, Circumstances circumstances) {
+        Fact<Rendered> kept = answers.get(circumstances);
+        answers.values().removeIf(Fact::isUnknown);
         if (kept != null) {
             return kept;
         }
-        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, config)
+        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, circumstances)
                 .with("version", spec.kubernetes().tag())
+                .with("without_kubelet", KubeadmConfig.withoutKubelet(spec, circumstances))
+                .with("kubelet_variants", KubeletSettings.variants(spec))
+                .with("dns", Boolean.toString(!spec.dns().disabled()))
                 .with("proxy", Boolean.toString(spec.kubeProxy().enabled()));
         Result result = shell.read(script, DEADLINE);
         if (result.exitCode() == NO_KUBEADM) {
@@ -45,7 +61,7 @@ final class Renderer {
                 result.exitCode() == REJECTED
                         ? new Rendered(Map.of(), Optional.of(result.stderr().strip()))
                         : new Rendered(documents(result), Optional.empty()));
-        answers.put(config, answer);
+        answers.put(circumstances, answer);
         return answer;
     }
 

@@ -6,7 +6,7 @@ ca=${bootstrap##* }
 endpoint=${bootstrap#* }
 endpoint=${endpoint%% *}
 store=/var/lib/kubelet/pki/kubelet-client-current.pem
-trap 'rm -f "$discovery_file" /run/trueup/join.yaml /etc/kubernetes/bootstrap-kubelet.conf' EXIT
+trap 'rm -rf "$discovery_file" "$patches" /run/trueup/join.yaml /etc/kubernetes/bootstrap-kubelet.conf' EXIT
 
 write_kubeconfig() (
   umask 077

@@ -6,6 +6,7 @@ import dev.trueup.lab.Await;
 import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -100,6 +101,13 @@ public record Cluster(TestLab lab) {
                 ls -d /var/lib/etcd /run/trueup-* 2>/dev/null || true""");
     }
 
+    /** What a running kubelet says that its configuration is. */
+    public JsonNode kubeletConfig(String node) {
+        return JsonMapper.shared()
+                .readTree(lab.kubectl("get", "--raw", "/api/v1/nodes/" + node + "/proxy/configz"))
+                .path("kubeletconfig");
+    }
+
     public Map<String, String> servicePids() {
         return onEachHost("systemctl show -p MainPID kubelet containerd");
     }
@@ -130,12 +138,14 @@ public record Cluster(TestLab lab) {
     }
 
     /** Every run log so far. */
-    public String logs() throws IOException {
+    public String logs() {
         StringBuilder all = new StringBuilder();
         try (Stream<Path> files = Files.list(lab.home().resolve(".local/state/trueup/logs"))) {
             for (Path file : files.toList()) {
                 all.append(Files.readString(file));
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return all.toString();
     }

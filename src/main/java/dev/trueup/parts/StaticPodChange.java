@@ -1,0 +1,234 @@
+package dev.trueup.parts;
+
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
+import dev.trueup.engine.RunScript;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.ProcessFact;
+import dev.trueup.kubeadm.ConfigTrees;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.PodText;
+import dev.trueup.kubeadm.Yaml;
+import dev.trueup.remote.Script;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/**
+ * Gathers everything that differs about a static pod into one restart. Its manifest is compared with kubeadm's
+ * rendering, and its process with the manifest and with the files that it reads.
+ */
+public final class StaticPodChange {
+    private static final Duration PULL_AND_TRIAL = Duration.ofMinutes(20);
+    private static final Duration STARTUP = Duration.ofMinutes(4);
+
+    /** The controller manager reads many of its flags only once it has won the lease, which takes 15 seconds. */
+    private static final Duration ELECTION = Duration.ofSeconds(22);
+
+    private final StaticPod pod;
+    private final Situation situation;
+    private final Host host;
+    private final Optional<ProcessFact> process;
+    private final Change.Builder change;
+    private final ManagedFiles files;
+    private final List<String> ownFiles = new ArrayList<>();
+    private final List<Script> beforeManifest = new ArrayList<>();
+    private final List<Script> afterManifest = new ArrayList<>();
+
+    public StaticPodChange(StaticPod pod, Situation situation) {
+        this.pod = pod;
+        this.situation = situation;
+        this.host = situation.controlPlane();
+        this.process = host.facts().staticPod(pod.name());
+        this.change = Change.on(host.target(), (process.isPresent() ? "restart " : "start ") + pod.name());
+        this.files = new ManagedFiles(host);
+        ownFiles.add(Layout.manifest(pod.name()));
+    }
+
+    public Change.Builder change() {
+        return change;
+    }
+
+    /** Adds files that are restored along with the manifest, and returns the place to say what they should hold. */
+    public ManagedFiles owns(List<String> paths) {
+        ownFiles.addAll(paths);
+        return files;
+    }
+
+    public void beforeManifest(Script write) {
+        beforeManifest.add(write);
+    }
+
+    public void afterManifest(Script write) {
+        afterManifest.add(write);
+    }
+
+    /** On a new cluster all start at once; on any other, one that fails must not take those that need it along. */
+    public StaticPodChange after(Milestone needed) {
+        if (host.facts().has(Layout.ETCD_MEMBER)) {
+            change.follows(needed).provides(Stage.CONTROL_PLANE_TRIED);
+        }
+        return this;
+    }
+
+    public void plan(Findings findings, Milestone... provides) {
+        boolean writesManifest = explainManifest(findings);
+        boolean writes = files.explain(change).hasReasons();
+        List<String> unloaded = process.map(this::unloaded).orElse(List.of());
+        if (process.isPresent()) {
+            change.disrupts(StaticPod.disruption(pod.name()), pod.name());
+            if (!writesManifest) {
+                change.because(unloaded).diff(unloadedArguments(process.get()));
+            }
+        } else if (!writesManifest) {
+            change.because("it is not running");
+            if (host.facts().unit("kubelet").active()) {
+                change.restarts("kubelet, if it is holding " + pod.name() + " back");
+            }
+        }
+        if (writesManifest && situation.facts().api().known().isPresent()) {
+            situation.rendered(pod.name()).ifPresent(manifest -> change.then(new ManifestCheck(situation, manifest)));
+        }
+        boolean healthy = process.isPresent() && pod.isHealthy(host.facts());
+        boolean inForce = healthy
+                && unloaded.isEmpty()
+                && host.facts().has(Layout.manifest(pod.name()))
+                && process.stream()
+                        .flatMap(running -> StaticPod.inputs(running.arguments()).stream())
+                        .filter(ownFiles::contains)
+                        .allMatch(host.facts()::has);
+        Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, inForce);
+        change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
+                .follows(Stage.runtime(host), Stage.kubelet(host))
+                .provides(provides)
+                .then(RunScript.on(host.name(), trial.around(script(writes, writesManifest)))
+                        .within(PULL_AND_TRIAL));
+        if (!findings.change(change) && !healthy) {
+            Script evidence =
+                    Scripts.watching(StaticPod.class, "show-static-pod").with("name", pod.name());
+            findings.symptom(host.target(), pod.name() + " runs but is not healthy", host, evidence);
+        }
+    }
+
+    private Script script(boolean writes, boolean writesManifest) {
+        boolean manifestPending =
+                process.filter(running -> !unloadedArguments(running).isEmpty()).isPresent();
+        List<Script> steps = new ArrayList<>(List.of(Script.of(StaticPod.class, "prepare-static-pod"), files.script()));
+        steps.addAll(beforeManifest);
+        steps.add(Script.of(StaticPod.class, "write-manifest"));
+        steps.addAll(afterManifest);
+        Script script = Script.of(StaticPod.class, "try-static-pod");
+        for (Script earlier : steps.reversed()) {
+            script = script.using(earlier);
+        }
+        return Scripts.withPhases(Scripts.watching(script), situation.spec(), Scripts.circumstances(situation))
+                .with("name", pod.name())
+                .with("phase", writesManifest ? pod.phase() : "")
+                .with("new_image", process.flatMap(_ -> newImage()).orElse(""))
+                .with("writes_files", Boolean.toString(writes))
+                .with("manifest_pending", Boolean.toString(manifestPending))
+                .with(
+                        "old_pid",
+                        process.map(running -> Integer.toString(running.pid())).orElse(""))
+                .with("patience", Long.toString(STARTUP.toSeconds()))
+                .with("probation", Long.toString(pod.equals(StaticPod.CONTROLLER_MANAGER) ? ELECTION.toSeconds() : 0));
+    }
+
+    private Optional<String> newImage() {
+        String present = Images.of(pod.manifest(host.facts()));
+        return situation.rendered(pod.name()).map(Yaml::read).map(Images::of).filter(image -> !image.equals(present));
+    }
+
+    /** Says whether the manifest is to be written. */
+    private boolean explainManifest(Findings findings) {
+        String path = Layout.manifest(pod.name());
+        if (!host.facts().has(path)) {
+            change.because(path + " is missing");
+            return true;
+        }
+        Optional<JsonNode> wanted =
+                situation.rendered(pod.name()).map(Yaml::read).map(StaticPodChange::essence);
+        if (wanted.isEmpty()) {
+            findings.defer(host.target(), path, situation.renderingAwaited(), StaticPod.disruption(pod.name()));
+            return false;
+        }
+        JsonNode present = essence(pod.manifest(host.facts()));
+        if (ConfigTrees.same(present, wanted.get())) {
+            return false;
+        }
+        change.because(path + " differs").diff(Diffs.unified(path, present, wanted.get()));
+        return true;
+    }
+
+    /** Before 1.32 kubeadm writes the variables in a new order every time. */
+    private static JsonNode essence(JsonNode manifest) {
+        if (manifest.at("/spec/containers/0/env") instanceof ArrayNode variables) {
+            List<JsonNode> sorted = variables
+                    .valueStream()
+                    .sorted(Comparator.comparing(
+                            variable -> variable.path("name").asString("")))
+                    .toList();
+            variables.removeAll().addAll(sorted);
+        }
+        return ConfigTrees.withoutPlaceholders(manifest);
+    }
+
+    private List<String> unloaded(ProcessFact running) {
+        Set<String> inputs = new TreeSet<>(StaticPod.inputs(running.arguments()));
+        inputs.addAll(pod.usersFiles(situation.spec()));
+        inputs.add(Layout.manifest(pod.name()));
+        Set<String> paths = new TreeSet<>(host.facts().writtenSince(running, inputs));
+        if (!unloadedArguments(running).isEmpty()) {
+            paths.add(Layout.manifest(pod.name()));
+        }
+        return paths.stream().map(path -> path + " is written but not loaded").toList();
+    }
+
+    /** The diff from the process to its manifest; none where the manifest leaves a word to a variable. */
+    private String unloadedArguments(ProcessFact running) {
+        JsonNode manifest = pod.manifest(host.facts());
+        List<String> words = new ArrayList<>(StaticPod.command(manifest));
+        List<String> seen = new ArrayList<>(running.arguments());
+        if (!running.environment().isEmpty()) {
+            Map<String, String> variables = new HashMap<>();
+            manifest.at("/spec/containers/0/env")
+                    .forEach(variable -> variables.put(
+                            variable.path("name").asString(""),
+                            variable.path("value").asString("$()")));
+            words.addAll(proxyLines(variables));
+            seen.addAll(proxyLines(running.environment()));
+        }
+        Optional<String> wanted = PodText.expand(lines(words)).filter(text -> !text.isEmpty());
+        return wanted.map(text -> Diffs.unified(pod.name(), lines(seen), text)).orElse("");
+    }
+
+    private static List<String> proxyLines(Map<String, String> variables) {
+        return variables.entrySet().stream()
+                .filter(variable -> ProxyVariables.isOne(variable.getKey())
+                        && !variable.getValue().isEmpty())
+                .map(variable -> variable.getKey() + "=" + variable.getValue())
+                .sorted()
+                .toList();
+    }
+
+    /** As the probe reports a command line, in which a line break is a space. */
+    private static String lines(List<String> command) {
+        return command.stream()
+                .skip(1)
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.replace('\n', ' '))
+                .collect(Collectors.joining("\n"));
+    }
+}

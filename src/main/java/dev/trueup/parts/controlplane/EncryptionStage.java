@@ -1,0 +1,138 @@
+package dev.trueup.parts.controlplane;
+
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.RunScript;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.ApiServerFiles;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Consent;
+import dev.trueup.parts.Diffs;
+import dev.trueup.parts.Encryption;
+import dev.trueup.parts.Scripts;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.StaticPodChange;
+import dev.trueup.parts.Trial;
+import dev.trueup.remote.Script;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Adds the next stage of {@link Encryption} to the API server's restart. */
+final class EncryptionStage {
+    private static final String FLAG = "encryption-provider-config";
+    private static final Duration REWRITE_DEADLINE = Duration.ofMinutes(20);
+
+    private EncryptionStage() {}
+
+    static Script probe() {
+        return withKeys(Script.of(EncryptionStage.class, "probe-encryption"));
+    }
+
+    static void plan(Situation situation, StaticPodChange server, Findings findings) {
+        Host host = situation.controlPlane();
+        Encryption encryption = Encryption.of(situation.spec(), host.facts());
+        Optional<String> danger = damage(host.facts(), encryption).or(() -> foreignKeys(situation, encryption));
+        if (danger.isPresent()) {
+            findings.refuse(host.target(), danger.get());
+            return;
+        }
+        if (!encryption.next().equals(encryption.goal())) {
+            findings.defer(
+                    host.target(),
+                    "the next stage of encryption",
+                    "the API server runs with this one",
+                    Disruption.RESTART);
+            findings.defer(
+                    Target.CLUSTER, "kubeadm's stored configuration", "the stages of encryption", Disruption.NONE);
+        }
+        boolean lost = host.facts().reading("encryption-lost").isPresent();
+        if (!lost && encryption.next().equals(encryption.present())) {
+            return;
+        }
+        Change.Builder change = server.change()
+                .because(
+                        lost
+                                ? ApiServerFiles.ENCRYPTION + " is missing; the last healthy copy is put back"
+                                : "its encryption differs")
+                .diff(Diffs.unified(
+                        "encryption, the writing key first",
+                        String.join("\n", lines(encryption.present())),
+                        String.join("\n", lines(encryption.next()))));
+        if (!encryption.decrypted().isEmpty()) {
+            change.needsConsent(Consent.DECRYPT)
+                    .because("etcd will hold its " + String.join(" and ", encryption.decrypted()) + " unencrypted");
+        }
+        encryption.rewrites().forEach((resource, writer) -> {
+            Script rewrite = Scripts.api(EncryptionStage.class, "rewrite-objects", situation)
+                    .with("resource", resource)
+                    .with(
+                            "prefix",
+                            writer.equals(Encryption.IDENTITY) ? "" : "k8s:enc:" + writer.replace(":", ":v1:") + ":");
+            change.because("all " + resource + " are rewritten with " + writer + " first")
+                    .then(RunScript.on(host.name(), rewrite).within(REWRITE_DEADLINE));
+        });
+        // A manifest must never name a file that is not there.
+        if (encryption.next().isEmpty()) {
+            server.afterManifest(withKeys(Script.of(EncryptionStage.class, "drop-encryption")));
+        } else {
+            server.beforeManifest(withKeys(Script.of(EncryptionStage.class, "put-encryption"))
+                    .with("stage", lines(encryption.next())));
+        }
+    }
+
+    private static Optional<String> damage(HostFacts host, Encryption encryption) {
+        if (host.reading("encryption-edited").isPresent()) {
+            return Optional.of(
+                    ApiServerFiles.ENCRYPTION + " has been edited, and rewriting it could lose a key; undo the edit, or"
+                            + " delete the file to get the last healthy copy back");
+        }
+        return StaticPod.API_SERVER
+                .flag(host, FLAG)
+                .filter(path -> path.equals(ApiServerFiles.ENCRYPTION)
+                        && encryption.present().isEmpty()
+                        && host.has(Layout.ETCD_MEMBER))
+                .filter(path -> StaticPod.API_SERVER.manifest(host).toString().contains(path))
+                .map(path -> path
+                        + " is lost, and the encrypted objects cannot be read without it; restore it from a backup");
+    }
+
+    private static Optional<String> foreignKeys(Situation situation, Encryption encryption) {
+        Optional<String> theirs = StaticPod.API_SERVER
+                .flag(situation.controlPlane().facts(), FLAG)
+                .filter(path -> !path.equals(ApiServerFiles.ENCRYPTION));
+        Optional<String> needed = theirs.or(
+                () -> encryption.next().isEmpty() ? Optional.empty() : Optional.of(ApiServerFiles.ENCRYPTION));
+        Optional<JsonNode> wanted =
+                situation.rendered(StaticPod.API_SERVER.name()).map(Yaml::read);
+        if (needed.isEmpty()
+                || wanted.isEmpty()
+                || StaticPod.flag(StaticPod.command(wanted.get()), FLAG).equals(needed)) {
+            return Optional.empty();
+        }
+        return Optional.of("the API server needs the keys in " + needed.get() + " to read what it has encrypted; "
+                + (theirs.isPresent()
+                        ? "keep " + FLAG
+                                + " and its volume under apiServer, or decrypt and take the flag out of its manifest yourself"
+                        : "turn apiServer.encryption off in an apply of its own before you set " + FLAG));
+    }
+
+    private static List<String> lines(Map<String, List<String>> state) {
+        return state.entrySet().stream()
+                .map(entry -> entry.getKey() + " " + String.join(" ", entry.getValue()))
+                .toList();
+    }
+
+    private static Script withKeys(Script script) {
+        return script.using(Script.of(EncryptionStage.class, "encryption-keys")
+                .with("keys_file", ApiServerFiles.ENCRYPTION)
+                .with("saved_keys_file", Trial.healthyCopy(StaticPod.API_SERVER.name(), ApiServerFiles.ENCRYPTION)));
+    }
+}

@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+! serves 2>/dev/null || report healthy kubelet
