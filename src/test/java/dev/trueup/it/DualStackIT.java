@@ -40,6 +40,7 @@ class DualStackIT {
         try (TestLab lab = twoHosts()) {
             lab.editFile(file -> {
                 setRanges(file, List.of(V4, V6));
+                file.withObject("/hosts/1").putArray("taints").add("joined=tainted:PreferNoSchedule");
                 eachHost(
                         lab,
                         file,
@@ -54,6 +55,7 @@ class DualStackIT {
 
             installAndExamine(cluster, List.of(V4, V6));
 
+            softly.assertThat(words(lab, "node", "w1", "{.spec.taints[*].key}")).containsExactly("joined");
             softly.assertThat(w1.run("cat /proc/sys/net/ipv6/conf/eth0/accept_ra"))
                     .isEqualToIgnoringNewLines("2");
             softly.check(() -> cluster.withFile(
