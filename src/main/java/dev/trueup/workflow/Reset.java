@@ -17,6 +17,7 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
 import dev.trueup.remote.Script;
+import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,7 +97,9 @@ final class Reset {
                         .using(Script.of(Reset.class, "reset-storage")))
                 .with("cri_socket", Layout.CRI_SOCKET)
                 .with("wipe_etcd", Boolean.toString(ownsEtcd))
-                .with("pod_range", spec.network().pods().toString());
+                .with(
+                        "pod_ranges",
+                        spec.network().podRanges().stream().map(Cidr::toString).toList());
         change.then(RunScript.on(host.name(), script).within(DEADLINE));
         // The control plane goes last, so that a reset that stops early can still tell whose the workers are.
         return host.isControlPlane() ? change.follows(WORKERS_GONE) : change.provides(WORKERS_GONE);

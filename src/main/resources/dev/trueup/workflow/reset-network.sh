@@ -30,7 +30,7 @@ reset_network() {
     nft delete table ip6 kube-proxy 2>/dev/null || true
   fi
   if command -v ip >/dev/null; then
-    for range in $pod_range; do
+    for range in $pod_ranges; do
       case $range in
       *:*) [ ! -d /proc/sys/net/ipv6 ] || ip -6 route flush root "$range" proto 177 ;;
       *) ip -4 route flush root "$range" proto 177 ;;
