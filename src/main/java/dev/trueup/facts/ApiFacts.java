@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * What the Kubernetes API said.
  *
- * @param objects the watched objects that exist
+ * @param objects the watched objects that exist, and the objects of the pods
  * @param pods those of kube-proxy and the DNS
  * @param joinTokens the names of the Secrets that hold tokens made by trueup
  */

@@ -78,6 +78,7 @@ public final class ApiReader {
         items(parts.get(0)).forEach(object -> objects.put(ObjectRef.of(object), object));
         Map<String, NodeFact> nodes = new TreeMap<>();
         items(parts.get(1)).map(Workloads::node).forEach(node -> nodes.put(node.name(), node));
+        items(parts.get(2)).forEach(pod -> objects.put(ObjectRef.of(pod), pod));
         List<PodFact> pods = items(parts.get(2)).map(Workloads::pod).toList();
         return new ApiFacts(objects, nodes, pods, parts.get(3).strip().lines().toList());
     }

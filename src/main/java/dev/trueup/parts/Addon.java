@@ -1,187 +1,189 @@
 package dev.trueup.parts;
 
 import dev.trueup.engine.Change;
-import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
-import dev.trueup.engine.Step;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
-import dev.trueup.facts.FileFact;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.NodeFact;
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.facts.PodFact;
-import dev.trueup.kubeadm.ConfigTrees;
-import dev.trueup.kubeadm.Layout;
-import dev.trueup.kubeadm.Yaml;
+import dev.trueup.kube.Kubectl;
 import dev.trueup.remote.Script;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.NetworkSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
-/** One of kubeadm's add-ons. Each of its objects is compared with kubeadm's rendering, and repaired on its own. */
-public record Addon(String phase, String app, List<ObjectRef> objects) {
-    private static final Duration ROLLOUT = Duration.ofMinutes(5);
+/**
+ * Objects in kube-system that make up one service of the cluster.
+ *
+ * @param source the add-on of kubeadm whose rendering the objects are made from
+ * @param app the k8s-app label of its pods
+ * @param objects in the order of their creation; the last is the workload, which owns the pods
+ */
+public record Addon(String name, String source, String app, List<ObjectRef> objects) {
+    public static final Addon KUBE_PROXY = new Addon(
+            "kube-proxy",
+            "kube-proxy",
+            "kube-proxy",
+            List.of(
+                    ObjectRef.system("ServiceAccount", "kube-proxy"),
+                    ObjectRef.clusterWide("ClusterRoleBinding", "kubeadm:node-proxier"),
+                    ObjectRef.system("Role", "kube-proxy"),
+                    ObjectRef.system("RoleBinding", "kube-proxy"),
+                    ObjectRef.system("ConfigMap", "kube-proxy"),
+                    ObjectRef.system("DaemonSet", "kube-proxy")));
+    public static final Addon COREDNS = new Addon(
+            "coredns",
+            "coredns",
+            "kube-dns",
+            List.of(
+                    ObjectRef.system("ServiceAccount", "coredns"),
+                    ObjectRef.clusterWide("ClusterRole", "system:coredns"),
+                    ObjectRef.clusterWide("ClusterRoleBinding", "system:coredns"),
+                    ObjectRef.system("ConfigMap", "coredns"),
+                    ObjectRef.system("Service", "kube-dns"),
+                    ObjectRef.system("Deployment", "coredns")));
+    public static final Addon DNS_CACHE = new Addon(
+            "trueup-dns-cache",
+            "coredns",
+            "trueup-dns-cache",
+            List.of(
+                    ObjectRef.system("ConfigMap", "trueup-dns-cache"),
+                    ObjectRef.system("DaemonSet", "trueup-dns-cache")));
 
-    /**
-     * Plans the objects, and says whether any needs work.
-     *
-     * @param manage trims a rendered object, given the live one, to the fields that trueup answers for
-     * @param keep a patch that carries the rest of the Deployment over when it is replaced; may be empty
-     */
-    public boolean plan(Situation situation, Findings findings, BiConsumer<ObjectNode, JsonNode> manage, String keep) {
-        Optional<ApiFacts> api = situation.api();
-        if (api.isEmpty()) {
-            findings.defer(Target.CLUSTER, phase, "the API answers", Disruption.RESTART);
-            return true;
-        }
-        List<ObjectRef> missing =
-                objects.stream().filter(ref -> api.get().object(ref).isEmpty()).toList();
-        boolean fresh = missing.size() == objects.size();
-        Change.Builder change = Change.on(Target.CLUSTER, (fresh ? "install " : "repair ") + phase);
-        if (fresh) {
-            change.because("none of its objects exists");
-        } else {
-            missing.forEach(ref -> change.because(ref + " is missing"));
-        }
-        if (!fresh && situation.rendered(phase).isEmpty()) {
-            findings.defer(Target.CLUSTER, phase, situation.renderingAwaited(), Disruption.RESTART);
-        }
-        List<String> differing = new ArrayList<>();
-        for (JsonNode rendered : Yaml.readAll(situation.rendered(phase).orElse(""))) {
-            ObjectRef ref = ObjectRef.of(rendered);
-            api.get()
-                    .object(ref)
-                    .flatMap(live -> difference(rendered, live, manage))
-                    .ifPresent(diff -> {
-                        differing.add(ref.kind());
-                        change.because(ref + " differs").diff(diff);
-                    });
-        }
-        Set<String> touched = new HashSet<>(differing);
-        missing.forEach(ref -> touched.add(ref.kind()));
-        if (!api.get().podsOf(app).isEmpty()
-                && !Collections.disjoint(touched, Set.of("DaemonSet", "Deployment", "ConfigMap", "ServiceAccount"))) {
-            change.restarts(phase + " pods");
-        }
-        Host controlPlane = situation.controlPlane();
-        Script script = Scripts.phases(Addon.class, "put-addon", situation)
-                .with("addon", phase)
-                .with("keep", keep)
-                .with("create", missing.stream().map(ObjectRef::kind).toList())
-                .with("replace", differing);
-        return findings.change(change.follows(Stage.API, Stage.program(controlPlane, "kubeadm"))
-                .then(RunScript.on(controlPlane.name(), script)));
+    /** kube-proxy has its wanted settings, which new pods of others may need to reach the API. */
+    public static final Milestone SERVICES_ROUTED = new Milestone("Services routed", Target.CLUSTER, true);
+
+    /** Without a service proxy or a pod network of ours, DNS depends on what the user installs. */
+    public static boolean isDnsPromised(ClusterSpec spec) {
+        return !spec.dns().disabled()
+                && spec.kubeProxy().enabled()
+                && spec.network().plugin() != NetworkSpec.Plugin.NONE;
     }
 
-    private static Optional<String> difference(
-            JsonNode rendered, JsonNode live, BiConsumer<ObjectNode, JsonNode> manage) {
-        ObjectNode wanted = (ObjectNode) rendered.deepCopy();
-        wanted.withObject("/metadata").remove(List.of("creationTimestamp", "resourceVersion"));
-        wanted.remove("status");
-        manage.accept(wanted, live);
-        ObjectNode present = (ObjectNode) ConfigTrees.project(live, wanted);
-        // An added selector is the usual way to switch an add-on off by hand, so it counts although it only adds.
-        if (present.at("/spec/template/spec") instanceof ObjectNode pod && pod.has("nodeSelector")) {
-            pod.set("nodeSelector", live.at("/spec/template/spec/nodeSelector"));
-        }
-        return ConfigTrees.same(present, wanted)
-                ? Optional.empty()
-                : Optional.of(Diffs.unified(ObjectRef.of(rendered).toString(), present, wanted));
+    public ObjectRef workload() {
+        return objects.getLast();
     }
 
-    /**
-     * Plans the replacement of pods that are older than something that they take in only once: their configuration, or
-     * the ServiceAccount and key behind their token. Says whether there are any.
-     *
-     * @param check shows, given its host, that a new pod works
-     */
-    public boolean planRestart(
-            Situation situation, Findings findings, Set<String> kindsReadOnce, Function<String, Optional<Step>> check) {
-        ApiFacts api = situation.api().orElseThrow();
-        Host controlPlane = situation.controlPlane();
-        Map<String, Instant> inputs = new LinkedHashMap<>();
-        objects.stream()
-                .filter(ref -> kindsReadOnce.contains(ref.kind()))
-                .forEach(ref -> api.object(ref).ifPresent(object -> inputs.put(ref.toString(), lastWritten(object))));
-        controlPlane
-                .facts()
-                .file(Layout.key("sa"))
-                .map(FileFact::modified)
-                .filter(time -> time.isBefore(controlPlane.facts().system().now()))
-                .ifPresent(time -> inputs.put(Layout.key("sa"), time.minusSeconds(1)));
-
-        Change.Builder change = Change.on(Target.CLUSTER, "restart " + phase);
-        livePods(situation, api)
-                .forEach(pod -> inputs.entrySet().stream()
-                        .filter(input -> pod.created().isBefore(input.getValue()))
-                        .findFirst()
-                        .ifPresent(input -> {
-                            Script script = Scripts.api(Addon.class, "replace-pod", situation)
-                                    .with("app", app)
-                                    .with("pod", pod.name());
-                            change.because(input.getKey() + " is newer than " + pod.name())
-                                    .then(RunScript.on(controlPlane.name(), script)
-                                            .within(ROLLOUT));
-                            Optional.of(pod.node())
-                                    .filter(node -> !node.isEmpty())
-                                    .flatMap(check)
-                                    .ifPresent(change::then);
-                        }));
-        return findings.change(change.restarts(phase + " pods, one at a time").follows(Stage.API));
+    public ObjectRef config() {
+        return ObjectRef.system("ConfigMap", name);
     }
 
-    /** Reports pods that still have an earlier template, unless a host that cannot be asked holds the rollout up. */
-    public void examineRollout(Situation situation, Findings findings, ApiFacts api, ObjectRef owner) {
-        JsonNode object = api.object(owner).orElseThrow();
-        JsonNode status = object.path("status");
-        boolean seen = status.path("observedGeneration").asLong(0)
-                >= object.at("/metadata/generation").asLong(0);
-        int pods = status.path("replicas")
-                .asInt(status.path("currentNumberScheduled").asInt(0));
-        int updated = status.path("updatedReplicas")
-                .asInt(status.path("updatedNumberScheduled").asInt(0));
-        boolean stuckElsewhere = api.nodes().values().stream()
-                .anyMatch(node -> !node.ready() && !situation.facts().hosts().containsKey(node.name()));
-        if (!seen || (updated < pods && !stuckElsewhere)) {
-            findings.symptom(
-                    Target.CLUSTER,
-                    owner + " has not finished its rollout",
-                    situation.controlPlane(),
-                    Scripts.podLog(situation, app));
-        }
+    boolean runsOnEveryNode() {
+        return workload().kind().equals("DaemonSet");
     }
 
-    /** The add-on's pods that are not on their way out, leaving aside hosts that cannot be asked. */
+    /** Those of its objects that exist. */
+    public List<ObjectRef> present(ApiFacts api) {
+        return objects.stream().filter(ref -> api.object(ref).isPresent()).toList();
+    }
+
+    /** Its pods that are not on their way out, leaving aside hosts that cannot be asked. */
     public Stream<PodFact> livePods(Situation situation, ApiFacts api) {
         return api.podsOf(app).stream()
                 .filter(pod -> !pod.terminating())
                 .filter(pod -> pod.node().isEmpty() || situation.facts().hosts().containsKey(pod.node()));
     }
 
-    private static Instant lastWritten(JsonNode object) {
-        Stream<JsonNode> dataWrites = object.at("/metadata/managedFields")
-                .valueStream()
-                .filter(entry -> entry.path("fieldsV1").has("f:data"))
-                .map(entry -> entry.path("time"));
-        return Stream.concat(Stream.of(object.at("/metadata/creationTimestamp")), dataWrites)
-                .filter(JsonNode::isString)
-                .map(time -> Instant.parse(time.asString()))
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.MIN);
+    /** Whether a node's kubelet would end a pod that is deleted, and start the next. */
+    public static boolean canReplacePods(Situation situation, ApiFacts api, String node) {
+        HostFacts host = situation.facts().hosts().get(node);
+        return api.node(node).filter(NodeFact::ready).isPresent()
+                && !situation.facts().silent().containsKey(node)
+                && (host == null || host.unit("kubelet").active());
+    }
+
+    /** Deletes some of its objects, the workload first, and waits for its pods to end. */
+    public Change.Builder removal(Situation situation, ApiFacts api, List<ObjectRef> doomed) {
+        Change.Builder change = Change.on(Target.CLUSTER, "remove " + name);
+        doomed.forEach(ref -> change.because(ref + " is no longer wanted"));
+        List<String> pods = api.podsOf(app).stream()
+                .filter(pod -> doomed.contains(workload()) && pod.name().startsWith(name + "-"))
+                .filter(pod -> canReplacePods(situation, api, pod.node()))
+                .map(PodFact::name)
+                .toList();
+        if (doomed.contains(workload())) {
+            change.restarts(name + " pods, for good");
+        }
+        Script script = script("remove-addon", situation)
+                .with(
+                        "objects",
+                        doomed.reversed().stream().map(Addon::inKubectl).toList())
+                .with("doomed", String.join(" ", pods));
+        return change.follows(Stage.API)
+                .then(RunScript.on(situation.controlPlane().name(), script));
+    }
+
+    /** Reports each node that lacks a ready pod of its DaemonSet, or has one that {@code trouble} finds fault with. */
+    public void examineNodes(
+            Situation situation, Findings findings, ApiFacts api, Function<Host, Optional<String>> trouble) {
+        Map<String, PodFact> pods = new HashMap<>();
+        livePods(situation, api).forEach(pod -> pods.put(pod.node(), pod));
+        for (Host host : situation.hosts()) {
+            PodFact pod = pods.get(host.name());
+            Optional<String> symptom;
+            if (pod == null) {
+                symptom = api.node(host.name()).map(_ -> name + " has no pod here");
+            } else {
+                symptom = pod.ready() ? trouble.apply(host) : Optional.of(pod.name() + " is not ready: " + pod.state());
+            }
+            symptom.ifPresent(message ->
+                    findings.symptom(host.target(), message, situation.controlPlane(), Scripts.podLog(situation, app)));
+        }
+        examineRollout(situation, findings, api);
+    }
+
+    /** Reports pods that still have an earlier template, unless a host that cannot be asked holds the rollout up. */
+    public void examineRollout(Situation situation, Findings findings, ApiFacts api) {
+        boolean stuckElsewhere = api.nodes().values().stream()
+                .anyMatch(node -> !node.ready() && !situation.facts().hosts().containsKey(node.name()));
+        JsonNode object = api.object(workload()).orElseThrow();
+        if (!isObserved(object) || (hasOutdatedPods(object) && !stuckElsewhere)) {
+            findings.symptom(
+                    Target.CLUSTER,
+                    workload() + " has not finished its rollout",
+                    situation.controlPlane(),
+                    Scripts.podLog(situation, app));
+        }
+    }
+
+    /** Whether a workload's status speaks of its present spec. */
+    public static boolean isObserved(JsonNode workload) {
+        return workload.at("/status/observedGeneration").asLong(0)
+                >= workload.at("/metadata/generation").asLong(0);
+    }
+
+    static boolean hasOutdatedPods(JsonNode workload) {
+        JsonNode status = workload.path("status");
+        int pods = status.path("replicas")
+                .asInt(status.path("currentNumberScheduled").asInt(0));
+        return status.path("updatedReplicas")
+                        .asInt(status.path("updatedNumberScheduled").asInt(0))
+                < pods;
+    }
+
+    /** A script on the control plane that has the functions of addon.sh. */
+    Script script(String script, Situation situation) {
+        return Kubectl.in(
+                        Script.of(Addon.class, script).using(Scripts.watching(Addon.class, "addon")),
+                        situation.controlPlane().address())
+                .with("addon", name)
+                .with("app", app)
+                .with("workload", inKubectl(workload()));
+    }
+
+    private static String inKubectl(ObjectRef ref) {
+        return ref.kind() + "/" + ref.name();
     }
 }

@@ -23,6 +23,12 @@ public record DnsSpec(
     /** A cache on every node. */
     public record NodeLocal(boolean enabled, String address) {}
 
+    /** How many more blocks a line of a Corefile opens than it closes. */
+    public static int bracesOpened(String line) {
+        String code = line.replaceAll("\"[^\"]*+\"|#.*", "");
+        return code.replace("}", "").length() - code.replace("{", "").length();
+    }
+
     /** The name server that kubelets give to pods. */
     public String addressForPods(NetworkSpec network) {
         return nodeLocal.enabled() ? nodeLocal.address() : network.dnsAddress();

@@ -2,6 +2,8 @@ package dev.trueup.spec;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The service proxy.
@@ -10,6 +12,12 @@ import java.util.Optional;
  * @param replacement NAMESPACE/NAME of the DaemonSet that takes over from a disabled kube-proxy, or "none"
  */
 public record KubeProxySpec(Mode mode, Map<String, Object> config, Optional<String> replacement) {
+    public static final String NO_REPLACEMENT = "none";
+
+    private static final int HEALTH_PORT = 10256;
+    private static final Pattern ON_LOOPBACK =
+            Pattern.compile("(?:0\\.0\\.0\\.0|127\\.0\\.0\\.1|::|\\[::]|)(?::(\\d{1,5}))?");
+
     public KubeProxySpec {
         config = Trees.copyOf(config);
     }
@@ -24,5 +32,26 @@ public record KubeProxySpec(Mode mode, Map<String, Object> config, Optional<Stri
 
     public boolean enabled() {
         return mode != Mode.DISABLED;
+    }
+
+    /** The port of its health endpoint; empty if that does not listen on 127.0.0.1. */
+    public Optional<Integer> healthPort() {
+        Matcher address = ON_LOOPBACK.matcher(String.valueOf(config.getOrDefault("healthzBindAddress", "")));
+        if (!enabled() || !address.matches()) {
+            return Optional.empty();
+        }
+        return Optional.of(address.group(1) == null ? HEALTH_PORT : Integer.parseInt(address.group(1)));
+    }
+
+    public Optional<String> healthUrl() {
+        return healthPort().map(port -> "http://127.0.0.1:" + port + "/healthz");
+    }
+
+    public String ipvsScheduler() {
+        return config.get("ipvs") instanceof Map<?, ?> ipvs
+                        && ipvs.get("scheduler") instanceof String name
+                        && !name.isEmpty()
+                ? name
+                : "rr";
     }
 }

@@ -13,13 +13,13 @@ import dev.trueup.facts.PodFact;
 import dev.trueup.facts.ProgramFact;
 import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Addon;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
-import dev.trueup.spec.NetworkSpec;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,10 +41,14 @@ final class StatusReport {
                 .forEach(host -> StaticPod.ALL.forEach(pod -> components.add(staticPod(host, pod))));
         facts.api().known().ifPresent(api -> {
             if (spec.kubeProxy().enabled()) {
-                components.add(addon(facts, api, ObjectRef.system("DaemonSet", "kube-proxy"), "kube-proxy", true));
+                components.add(addon(facts, api, Addon.KUBE_PROXY, true));
             }
-            boolean promised = spec.kubeProxy().enabled() && spec.network().plugin() != NetworkSpec.Plugin.NONE;
-            components.add(addon(facts, api, ObjectRef.system("Deployment", "coredns"), "kube-dns", promised));
+            if (!spec.dns().disabled()) {
+                components.add(addon(facts, api, Addon.COREDNS, Addon.isDnsPromised(spec)));
+            }
+            if (spec.dns().nodeLocal().enabled()) {
+                components.add(addon(facts, api, Addon.DNS_CACHE, true));
+            }
         });
         Optional<String> apiProblem = switch (facts.api()) {
             case Fact.Known<ApiFacts> _ -> Optional.empty();
@@ -104,9 +108,10 @@ final class StatusReport {
         return new Status.Component(pod.name(), host.name(), version, healthy, healthy ? "" : trouble);
     }
 
-    private static Status.Component addon(Facts facts, ApiFacts api, ObjectRef owner, String app, boolean promised) {
+    private static Status.Component addon(Facts facts, ApiFacts api, Addon addon, boolean promised) {
+        ObjectRef owner = addon.workload();
         Optional<JsonNode> object = api.object(owner);
-        List<PodFact> pods = api.podsOf(app).stream()
+        List<PodFact> pods = api.podsOf(addon.app()).stream()
                 .filter(pod -> !pod.terminating() && !facts.silent().containsKey(pod.node()))
                 .toList();
         long ready = pods.stream().filter(PodFact::ready).count();

@@ -22,7 +22,7 @@ printf '%s\n' "$objects" | kube --request-timeout 15s get -f - --ignore-not-foun
 objects_job=$!
 kube --request-timeout 15s get nodes -o json >"$work/nodes" &
 nodes_job=$!
-kube --request-timeout 15s -n kube-system get pods -l 'k8s-app in (kube-proxy,kube-dns)' -o json >"$work/pods" &
+kube --request-timeout 15s -n kube-system get pods -l 'k8s-app in (kube-proxy,kube-dns,trueup-dns-cache)' -o json >"$work/pods" &
 pods_job=$!
 join_tokens "$token_description" >"$work/tokens"
 wait "$objects_job"

@@ -176,7 +176,7 @@ class RepairIT {
                 },
                 () -> assertThat(CLUSTER.refusal())
                         .contains("runs Kubernetes 1.33.4", "cannot be renamed", "network.pods is 10.244.0.0/16")
-                        .contains("network.plugin cannot change", "would leave its rules", "needs a drain")
+                        .contains("network.plugin cannot change", "no replacement is declared", "needs a drain")
                         .contains("is registered as the Node w1", "containerd's root"));
         CLUSTER.withFile(
                 file -> file.withObject("/kubelet/config/logging").put("loudness", 11),

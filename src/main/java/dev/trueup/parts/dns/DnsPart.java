@@ -1,5 +1,6 @@
 package dev.trueup.parts.dns;
 
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
@@ -11,37 +12,23 @@ import dev.trueup.facts.PodFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Addon;
+import dev.trueup.parts.AddonPlan;
 import dev.trueup.parts.Scripts;
+import dev.trueup.parts.Stage;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
-import dev.trueup.spec.NetworkSpec;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
-import tools.jackson.databind.node.ObjectNode;
 
-/** CoreDNS: its objects, and that every node reaches it through its Service. */
+/** CoreDNS: its objects, that every node reaches it through its Service, and the cache in front of it. */
 public final class DnsPart implements Part {
-    private static final String APP = "kube-dns";
-    private static final ObjectRef DEPLOYMENT = ObjectRef.system("Deployment", "coredns");
-    private static final Addon ADDON = new Addon(
-            "coredns",
-            APP,
-            List.of(
-                    ObjectRef.system("ServiceAccount", "coredns"),
-                    ObjectRef.clusterWide("ClusterRole", "system:coredns"),
-                    ObjectRef.clusterWide("ClusterRoleBinding", "system:coredns"),
-                    ObjectRef.system("ConfigMap", "coredns"),
-                    ObjectRef.system("Service", APP),
-                    DEPLOYMENT));
-
-    /** Without a service proxy or a pod network of ours, DNS depends on what the user installs. */
-    private static boolean isPromised(ClusterSpec spec) {
-        return spec.kubeProxy().enabled() && spec.network().plugin() != NetworkSpec.Plugin.NONE;
-    }
+    private static final Addon ADDON = Addon.COREDNS;
 
     @Override
     public String name() {
@@ -50,63 +37,76 @@ public final class DnsPart implements Part {
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
-        watchlist.objects(ADDON.objects());
+        watchlist
+                .objects(ADDON.objects())
+                .objects(Addon.DNS_CACHE.objects())
+                .read(NodeLocalCache.UNIT, NodeLocalCache.KUBELET_CONFIG)
+                .unit("kubelet");
     }
 
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
-        return isPromised(spec)
-                ? Optional.of(Script.of(DnsPart.class, "probe-dns")
-                        .with("dns_address", spec.network().dnsAddress()))
-                : Optional.empty();
+        return Optional.of(Script.of(DnsPart.class, "probe-dns")
+                .with(
+                        "proxy_url",
+                        spec.kubeProxy()
+                                .healthUrl()
+                                .filter(_ -> Addon.isDnsPromised(spec))
+                                .orElse(""))
+                .with("dns_address", spec.network().dnsAddress())
+                .with("pod_server", spec.dns().addressForPods(spec.network()))
+                .with("address_unit", NodeLocalCache.UNIT));
     }
 
     @Override
     public void plan(Situation situation, Findings findings) {
-        if (ADDON.plan(situation, findings, DnsPart::leaveTuningAlone, tuning(situation))) {
+        new NodeLocalCache(situation, findings).plan();
+        if (situation.spec().dns().disabled()) {
+            situation
+                    .api()
+                    .ifPresentOrElse(
+                            api -> remove(situation, api, findings),
+                            () -> findings.defer(Target.CLUSTER, ADDON.name(), "the API answers", Disruption.RESTART));
             return;
         }
-        ApiFacts api = situation.api().orElseThrow();
-        if (!ADDON.planRestart(situation, findings, Set.of("ServiceAccount"), _ -> Optional.empty())
-                && isPromised(situation.spec())) {
-            examine(situation, api, findings);
+        CoreDnsDesign design = new CoreDnsDesign(situation.spec());
+        JsonNode live =
+                situation.api().flatMap(api -> api.object(ADDON.workload())).orElse(MissingNode.getInstance());
+        Yaml.readAll(situation.rendered(ADDON.source()).orElse("")).stream()
+                .filter(object -> ObjectRef.of(object).equals(ADDON.workload()))
+                .flatMap(rendered -> design.requestsAboveLimits(rendered, live).stream())
+                .forEach(conflict -> findings.refuse(Target.CLUSTER, conflict));
+        if (!AddonPlan.plan(design, situation, findings, change -> change.follows(Stage.API, Addon.SERVICES_ROUTED))
+                && Addon.isDnsPromised(situation.spec())) {
+            examine(situation, situation.api().orElseThrow(), findings);
         }
     }
 
-    /** The file has no say on the Corefile, the resources or the number of replicas, unless there are none. */
-    private static void leaveTuningAlone(ObjectNode wanted, JsonNode live) {
-        if (!live.at("/data/Corefile").asString("").isBlank()) {
-            wanted.remove("data");
+    /** People disable kubeadm's CoreDNS in order to install their own, which usually has the same names. */
+    private static void remove(Situation situation, ApiFacts api, Findings findings) {
+        Predicate<ObjectRef> foreign =
+                ref -> api.object(ref).filter(DnsPart::isSomebodyElses).isPresent();
+        if (foreign.test(ADDON.workload())) {
+            findings.notice(Target.CLUSTER, ADDON.workload() + " is not kubeadm's, so dns.disabled leaves it alone");
+            return;
         }
-        if (wanted.at("/spec/template/spec/containers/0") instanceof ObjectNode container) {
-            container.remove("resources");
-            if (live.at("/spec/replicas").asInt(0) > 0) {
-                wanted.withObject("/spec").remove("replicas");
-            }
-        }
+        findings.change(ADDON.removal(
+                situation,
+                api,
+                ADDON.present(api).stream().filter(foreign.negate()).toList()));
     }
 
-    /** The same fields as a patch, so that replacing the Deployment for another reason keeps them. */
-    private static String tuning(Situation situation) {
-        JsonNode live = situation.api().flatMap(api -> api.object(DEPLOYMENT)).orElse(MissingNode.getInstance());
-        ObjectNode patch = Yaml.object();
-        if (live.at("/spec/replicas").asInt(0) > 0) {
-            patch.withObject("/spec").set("replicas", live.at("/spec/replicas"));
-        }
-        if (live.at("/spec/template/spec/containers/0/resources") instanceof ObjectNode resources) {
-            patch.withArray("/spec/template/spec/containers")
-                    .addObject()
-                    .put("name", "coredns")
-                    .set("resources", resources.deepCopy().put("$patch", "replace"));
-        }
-        return patch.isEmpty() ? "" : patch.toString();
+    private static boolean isSomebodyElses(JsonNode object) {
+        List<String> writers = object.at("/metadata/managedFields").findValuesAsString("manager");
+        return object.at("/metadata/labels").has("app.kubernetes.io/managed-by")
+                || (!writers.isEmpty() && Collections.disjoint(writers, Set.of("kubeadm", "trueup")));
     }
 
     private static void examine(Situation situation, ApiFacts api, Findings findings) {
         Host controlPlane = situation.controlPlane();
-        Script evidence = Scripts.podLog(situation, APP);
+        Script evidence = Scripts.podLog(situation, ADDON.app());
         List<PodFact> pods = ADDON.livePods(situation, api).toList();
-        if (pods.isEmpty() && api.podsOf(APP).stream().anyMatch(pod -> !pod.terminating())) {
+        if (pods.isEmpty() && api.podsOf(ADDON.app()).stream().anyMatch(pod -> !pod.terminating())) {
             findings.notice(Target.CLUSTER, "all of CoreDNS is on unreachable hosts, until Kubernetes moves it");
             return;
         }
@@ -116,7 +116,7 @@ public final class DnsPart implements Part {
         if (pods.isEmpty()) {
             findings.symptom(Target.CLUSTER, "CoreDNS has no pods", controlPlane, evidence);
         }
-        ADDON.examineRollout(situation, findings, api, DEPLOYMENT);
+        ADDON.examineRollout(situation, findings, api);
         // With a host gone, the Service may still lead to it.
         if (!unready.isEmpty() || pods.isEmpty() || !situation.facts().silent().isEmpty()) {
             return;
