@@ -46,6 +46,7 @@ public final class StaticPodChange {
     private final List<String> ownFiles = new ArrayList<>();
     private final List<Script> beforeManifest = new ArrayList<>();
     private final List<Script> afterManifest = new ArrayList<>();
+    private boolean filesLost;
 
     public StaticPodChange(StaticPod pod, Situation situation) {
         this.pod = pod;
@@ -65,6 +66,11 @@ public final class StaticPodChange {
     public ManagedFiles owns(List<String> paths) {
         ownFiles.addAll(paths);
         return files;
+    }
+
+    /** Keeps the last healthy files from being replaced by the present ones, however well the pod runs. */
+    public void noteLostFiles() {
+        filesLost = true;
     }
 
     public void beforeManifest(Script write) {
@@ -103,6 +109,7 @@ public final class StaticPodChange {
         }
         boolean healthy = process.isPresent() && pod.isHealthy(host.facts());
         boolean inForce = healthy
+                && !filesLost
                 && unloaded.isEmpty()
                 && host.facts().has(Layout.manifest(pod.name()))
                 && process.stream()

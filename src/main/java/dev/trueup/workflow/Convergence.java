@@ -18,8 +18,10 @@ import dev.trueup.workflow.preflight.Preflight;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -57,7 +59,7 @@ final class Convergence {
     private final Rollout rollout;
     private final Patience patience;
     private final List<Change> applied = new ArrayList<>();
-    private final Set<String> closed = new HashSet<>();
+    private final Map<String, Change> closed = new HashMap<>();
 
     Convergence(Subject subject, Fleet fleet, Events events, Rollout rollout, Patience patience) {
         this.rollout = rollout;
@@ -129,7 +131,7 @@ final class Convergence {
             surprises.add(describe(change) + " goes beyond the approved plan; run apply again to review it");
         }
         for (Change change : plan.changes()) {
-            boolean again = !change.cleansUp() && closed.contains(identity(change));
+            boolean again = !change.cleansUp() && closed.containsKey(identity(change));
             if (again || rounds >= MOST_ROUNDS) {
                 surprises.add(describe(change) + " was done, but the difference is still there\n" + change.diff());
             }
@@ -152,9 +154,9 @@ final class Convergence {
         events.roundStarted(number, plan.changes());
         Round.Report report = new Round(fleet, events, rollout, subject::isLocked).run(plan.changes());
         applied.addAll(report.done());
-        // What an earlier round closed may rightly come again: each restart of the API can end the leaders.
-        closed.clear();
-        report.done().forEach(change -> closed.add(identity(change)));
+        // A process may rightly need starting again later: each restart of the API can end the leaders.
+        closed.values().removeIf(change -> change.diff().isEmpty());
+        report.done().forEach(change -> closed.put(identity(change), change));
         if (report.failed().stream().anyMatch(Round.Failed::hostLost)) {
             subject.awaitStraySteps();
         }

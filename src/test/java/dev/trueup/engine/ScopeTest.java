@@ -52,6 +52,22 @@ class ScopeTest {
     }
 
     @Test
+    void aRestartNeedsNothingThatIsLeftOut() {
+        Plan plan = plan(
+                change("cp1", "install").provides(JOINED),
+                change("w1", "restart").restarts("it").follows(JOINED));
+        assertThat(limit("w1").narrow(plan).problems()).isEmpty();
+    }
+
+    @Test
+    void aPartMayBeSpelledLikeItsField() {
+        List<String> parts = List.of("dns", "kube-proxy");
+        assertThat(Scope.EVERYTHING.only(parts, List.of("kubeProxy")).parts()).containsExactly("kube-proxy");
+        assertThatThrownBy(() -> Scope.EVERYTHING.only(parts, List.of("")))
+                .hasMessageContaining("the parts are dns, kube-proxy");
+    }
+
+    @Test
     void anUnknownHostIsAnError() {
         assertThatThrownBy(() -> limit("w9")).hasMessageContaining("the file's hosts are cp1, w1");
     }

@@ -54,7 +54,9 @@ final class EncryptionStage {
                     Target.CLUSTER, "kubeadm's stored configuration", "the stages of encryption", Disruption.NONE);
         }
         boolean lost = host.facts().reading("encryption-lost").isPresent();
-        if (!lost && encryption.next().equals(encryption.present())) {
+        if (lost) {
+            server.noteLostFiles();
+        } else if (encryption.next().equals(encryption.present())) {
             return;
         }
         Change.Builder change = server.change()
