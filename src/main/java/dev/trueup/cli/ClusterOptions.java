@@ -11,6 +11,7 @@ import dev.trueup.remote.RunLog;
 import dev.trueup.remote.SshFleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Workflow;
+import dev.trueup.workflow.doctor.Doctor;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine.Mixin;
@@ -41,12 +42,15 @@ final class ClusterOptions {
         var masker = new Masker();
         passwords.login().ifPresent(masker::add);
         passwords.become().ifPresent(masker::add);
+        spec.secrets().forEach(masker::add);
         var scrub = new Scrubber(masker::maskPatterns, masker::mask);
         try (RunLog log = RunLog.open(command.name(), masker)) {
             try (Fleet fleet = new SshFleet(spec.hosts(), passwords, log);
                     Progress progress = Progress.open(output.err(), log::note, scrub)) {
-                var workflow = new Workflow(spec, fleet, new ArtifactCache(System.getenv()), progress);
-                int exitCode = work.applyAsInt(new ClusterRun(spec, workflow, output, progress, scrub, log));
+                var artifacts = new ArtifactCache(System.getenv(), spec.proxy());
+                var workflow = new Workflow(spec, fleet, artifacts, progress);
+                var doctor = new Doctor(spec, fleet, artifacts, progress);
+                int exitCode = work.applyAsInt(new ClusterRun(spec, workflow, doctor, output, progress, scrub, log));
                 log.note("exit code " + exitCode);
                 return exitCode;
             } catch (Failure | RemoteException | ArtifactException e) {

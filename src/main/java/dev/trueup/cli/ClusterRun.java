@@ -5,6 +5,7 @@ import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.workflow.Outcome;
 import dev.trueup.workflow.Workflow;
+import dev.trueup.workflow.doctor.Doctor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Supplier;
@@ -12,7 +13,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One command's access to a cluster and to the user. */
 record ClusterRun(
-        ClusterSpec spec, Workflow workflow, OutputOption output, Progress progress, Scrubber scrub, RunLog log) {
+        ClusterSpec spec,
+        Workflow workflow,
+        Doctor doctor,
+        OutputOption output,
+        Progress progress,
+        Scrubber scrub,
+        RunLog log) {
     /** Who holds the cluster's lock, for another operator to read. */
     static String holder() {
         return "%s@%s (pid %d, since %s)"

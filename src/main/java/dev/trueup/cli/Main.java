@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             PlanCommand.class,
             ApplyCommand.class,
             StatusCommand.class,
+            DoctorCommand.class,
             KubeconfigCommand.class,
             ResetCommand.class,
             LabCommand.class,

@@ -1,6 +1,7 @@
 package dev.trueup.cli;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -34,6 +35,10 @@ record PrivateFile(Path path) {
     }
 
     void write(String text) throws IOException {
+        write(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    void write(byte[] content) throws IOException {
         Path directory = Objects.requireNonNull(path.getParent());
         if (!Files.isDirectory(directory)) {
             Files.createDirectories(
@@ -48,7 +53,7 @@ record PrivateFile(Path path) {
                 ".tmp",
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
-            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             // Under sudo, the user's file must stay the user's.
             if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)
                     && !Files.getOwner(path).equals(Files.getOwner(draft))) {
