@@ -27,7 +27,7 @@ public final class ProxyPart implements Part {
 
     @Override
     public String name() {
-        return "proxy";
+        return "host";
     }
 
     @Override

@@ -54,7 +54,7 @@ public final class TrustPart implements Part {
 
     @Override
     public String name() {
-        return "trust";
+        return "host";
     }
 
     @Override

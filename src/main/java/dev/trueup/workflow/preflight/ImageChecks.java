@@ -15,10 +15,14 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Asks each host whether it has, or can get, the images that it will need, the way containerd is going to. */
 final class ImageChecks {
     private static final Duration DEADLINE = Duration.ofSeconds(90);
+
+    /** Any other is left to the pull. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("\\w[\\w.:/@-]*");
 
     private ImageChecks() {}
 
@@ -32,7 +36,9 @@ final class ImageChecks {
         }
         NewImages images = new NewImages(situation, plan);
         return Parallel.flatMap(situation.hosts(), host -> {
-            List<NewImages.Wanted> wanted = images.on(host);
+            List<NewImages.Wanted> wanted = images.on(host).stream()
+                    .filter(image -> PLAIN_NAME.matcher(image.image()).matches())
+                    .toList();
             if (wanted.isEmpty()) {
                 return List.of();
             }

@@ -14,6 +14,6 @@ serves() {
 explain() {
   journalctl --sync 2>/dev/null || true
   journalctl --no-pager --quiet -o cat --since "@$check_began" -u containerd |
-    grep -E 'level=(error|fatal)|^(containerd|panic): |failed to load plugin|Failed (at|to|with) ' | grep -v devmapper |
+    grep -E 'level=(error|fatal)|^(containerd|panic): |failed to load plugin|Failed (at|to|with) ' | grep -vE 'devmapper|plugin dependency' |
     sed 's/^time="[^"]*" //' | awk '!seen[$0]++' | head -n 8 | cut -c 1-600
 }
