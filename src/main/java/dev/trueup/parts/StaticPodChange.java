@@ -95,6 +95,10 @@ public final class StaticPodChange {
         List<String> unloaded = process.map(this::unloaded).orElse(List.of());
         if (process.isPresent()) {
             change.disrupts(StaticPod.disruption(pod.name()), pod.name());
+            // Only these two have the host's CAs mounted.
+            if (pod.equals(StaticPod.API_SERVER) || pod.equals(StaticPod.CONTROLLER_MANAGER)) {
+                TrustStore.explainRestart(situation.spec(), host, process.get(), change);
+            }
             if (!writesManifest) {
                 change.because(unloaded).diff(unloadedArguments(process.get()));
             }

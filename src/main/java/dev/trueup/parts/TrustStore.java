@@ -4,6 +4,7 @@ import dev.trueup.engine.Change;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Milestone;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.ProcessFact;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import java.security.GeneralSecurityException;
@@ -33,10 +34,12 @@ public final class TrustStore {
         return new Milestone("trust store", host.target());
     }
 
-    /** Makes a running process's change restart it in the same round in which the store changes, and after that. */
-    public static void explainRestart(ClusterSpec spec, Host host, Change.Builder change) {
+    /** Gives a running process a reason to restart if the store is newer than it, or changes in this round. */
+    public static void explainRestart(ClusterSpec spec, Host host, ProcessFact process, Change.Builder change) {
         if (!differences(spec, host.facts()).isEmpty()) {
             change.because("the host's trust store changes").follows(current(host));
+        } else if (!host.facts().writtenSince(process, List.of(RECORD)).isEmpty()) {
+            change.because("the host's trust store has changed since it started");
         }
     }
 

@@ -16,6 +16,7 @@ import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
+import dev.trueup.parts.TrustStore;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
@@ -94,7 +95,9 @@ final class Reset {
         }
         Script script = Scripts.owning(Scripts.watching(Reset.class, "reset")
                         .using(Script.of(Reset.class, "reset-network"))
-                        .using(Script.of(Reset.class, "reset-storage")))
+                        .using(Script.of(Reset.class, "reset-storage"))
+                        .using(TrustStore.functions())
+                        .using(Script.of(Scripts.class, "dnf-proxy")))
                 .with("cri_socket", Layout.CRI_SOCKET)
                 .with("wipe_etcd", Boolean.toString(ownsEtcd))
                 .with(

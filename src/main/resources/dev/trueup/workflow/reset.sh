@@ -29,6 +29,7 @@ if [ -d /var/lib/kubelet/pods ] && command -v ctr >/dev/null; then
   done
 fi
 reset_network
+set_dnf_proxy ''
 
 others=
 for task in /run/containerd/io.containerd.runtime.v2.task/*/*; do
@@ -44,10 +45,12 @@ if [ -f "$ledger/installed" ]; then
     # The runtime stays for as long as somebody else's containers need it.
     case $others:$path in
       *:) ;;
+      *-proxy.conf) release "$path" ;;
       yes:*/bin/containerd* | yes:*/bin/ctr | yes:*/bin/runc | yes:/opt/cni/* | yes:*/containerd.service*) ;;
       *) release "$path" ;;
     esac
   done
+  case $installed in */etc/trueup/trust-store* | */trueup-????????????????.*) rebuild_trust_store ;; esac
   systemctl daemon-reload
   # The host's own containerd goes back to its own configuration.
   if [ "$runtime_was_active" = active ] && systemctl cat containerd >/dev/null 2>&1; then systemctl restart containerd; fi

@@ -70,11 +70,7 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
                 FILES,
                 stale.isEmpty() && facts.reading("cri-loaded").isPresent());
         files.explain(change).because(stale);
-        facts.unit(UNIT).process().ifPresent(process -> {
-            TrustStore.explainRestart(spec, host, change);
-            facts.writtenSince(process, List.of(TrustStore.RECORD))
-                    .forEach(_ -> change.because("the host's trust store is newer than containerd"));
-        });
+        facts.unit(UNIT).process().ifPresent(process -> TrustStore.explainRestart(spec, host, process, change));
         if (change.hasReasons()) {
             Services.reviveFirst(host, UNIT, change);
             Script check = Script.of(ContainerdService.class, "check-containerd")

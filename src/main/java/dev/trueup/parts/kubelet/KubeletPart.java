@@ -21,6 +21,7 @@ import dev.trueup.parts.Services;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.parts.Trial;
+import dev.trueup.parts.TrustStore;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -79,6 +80,7 @@ public final class KubeletPart implements Part {
                 refuseOverrides(spec, host, findings);
                 KubeletFiles.PROXY.examine(host, proxy, findings);
             }
+            facts.unit(UNIT).process().ifPresent(process -> TrustStore.explainRestart(spec, host, process, change));
             if (active && !Programs.isCurrent(spec, host, UNIT)) {
                 change.because("its program is replaced");
             }

@@ -15,6 +15,7 @@ import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Certificates;
+import dev.trueup.parts.HostProxy;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Scripts;
@@ -71,7 +72,7 @@ public final class JoinPart implements Part {
                 && !registered;
         Milestone pulled = new Milestone("images", host.target());
         if (untouched) {
-            findings.change(prefetch(spec, host).provides(pulled));
+            findings.change(prefetch(situation, host).provides(pulled));
         }
         Script script = Scripts.watching(JoinPart.class, "join")
                 .with("join_config", untouched ? KubeadmConfig.join(spec, Scripts.identity(host)) : "")
@@ -102,12 +103,15 @@ public final class JoinPart implements Part {
     }
 
     /** Uses the time in which the control plane starts. */
-    private static Change.Builder prefetch(ClusterSpec spec, Host host) {
+    private static Change.Builder prefetch(Situation situation, Host host) {
+        ClusterSpec spec = situation.spec();
         List<String> images = new ArrayList<>(List.of(Images.pause(spec)));
         if (spec.kubeProxy().enabled()) {
             images.add(Images.kubernetes(spec, "kube-proxy"));
         }
-        Script script = Script.of(JoinPart.class, "prefetch").with("images", images);
+        // ctr asks the registry itself, so containerd's proxy is not enough.
+        Script script = HostProxy.of(situation)
+                .into(Script.of(JoinPart.class, "prefetch").with("images", images), List.of());
         return Change.on(host.target(), "fetch images ahead of the join")
                 .because("it is not a member")
                 .follows(Stage.runtime(host))
