@@ -17,7 +17,8 @@ phase() {
 # print_addon NAME: its objects as YAML. Where kubeadm cannot print them, they are the indented lines of a dry run.
 print_addon() {
   if [ "$prints_addons" = true ]; then
-    phase addon "$1" --print-manifest
+    printed=$(phase addon "$1" --print-manifest)
+    printf '%s\n' "$printed" | sed '/^\[patches\]/d'
   else
     export KUBEADM_INIT_DRYRUN_DIR="$kubeadm_work"
     dry_run=$(phase addon "$1" --dry-run)

@@ -37,8 +37,7 @@ put() {
   put_new=${1%/*}/.trueup-new-${1##*/}.tmp
   rm -f "$put_new"
   (
-    # containerd's settings may hold a registry's password.
-    [ "$1" != /etc/containerd/config.toml ] || umask 077
+    umask "$3"
     printf '%s' "$2" >"$put_new"
   )
   sync "$put_new"

@@ -88,8 +88,7 @@ show_container() {
   # shellcheck disable=SC2012
   newest_log=$(ls -t /var/log/pods/kube-system_"$1"-*/"$1"/*.log 2>/dev/null | head -n 1)
   if [ -n "$newest_log" ]; then
-    echo "last lines of $1:"
-    tail -n 15 "$newest_log" | cut -d ' ' -f 4- | cut -c 1-400
+    show_log "$1" "$newest_log"
   else
     echo "$1 has never started"
     show_unit kubelet

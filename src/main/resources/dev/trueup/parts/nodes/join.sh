@@ -20,6 +20,8 @@ systemctl stop kubelet
 if [ -n "$join_config" ]; then
   write_kubeconfig "$discovery_file"
   printf '%s' "$join_config" >/run/trueup/join.yaml
+  mkdir -p "$patches"
+  printf '%s' "$kubelet_patch" >"$patches/kubeletconfiguration+merge.json"
   kubeadm join --config /run/trueup/join.yaml --ignore-preflight-errors "$ignored" || {
     show_unit kubelet 8
     exit 1
