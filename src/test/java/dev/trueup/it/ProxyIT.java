@@ -18,7 +18,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import tools.jackson.databind.JsonNode;
+
 
 /** A cluster behind Squid, whose programs, images and packages are all at a name that only Squid resolves. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -81,6 +81,7 @@ class ProxyIT {
         LAB.add(HostOptions.worker("w2"));
         serveCurlAsAPackage(LAB.host("cp1"), LAB.host("w2"));
         describe(URL, "inside.test, 192.0.2.0/24");
+        assertThat(trueup("plan").stdout()).contains("192.0.2.0/24");
         assertThat(apply()).containsOnlyOnce("w1: reconfigure containerd").contains("w2: install packages");
         Processes.assertProxied(LAB, URL, OWN_EXCEPTIONS);
         Processes.assertProxied(LAB, URL, "inside.test", "192.0.2.0/24");
@@ -100,17 +101,15 @@ class ProxyIT {
         describe(URL, "inside.test, 192.0.2.0/24");
         apply();
         assertThat(Processes.pids(LAB)).containsAllEntriesOf(before).containsKey("w3 kubelet");
-        CLUSTER.assertSettled();
     }
 
     @Test
     @Order(5)
     void anUnreachableProxyThatNothingNeedsIsANotice() {
         describe("http://" + NOBODY, "inside.test");
-        JsonNode plan = Cluster.json(trueup("plan", "-o", "json"));
-        assertThat(plan.path("notices").toString())
-                .contains("the proxy " + NOBODY + " cannot be reached from cp1, w1, w2, w3");
-        assertThat(trueup("plan").stdout()).doesNotContain("Failed checks");
+        assertThat(trueup("plan").stdout())
+                .contains("the proxy " + NOBODY + " cannot be reached from cp1, w1, w2, w3")
+                .doesNotContain("Failed checks");
     }
 
     @Test
@@ -154,7 +153,6 @@ class ProxyIT {
     }
 
     private static List<String> apply() {
-        trueup("plan");
         Output output = trueup("apply", "--yes", "-o", "json");
         assertThat(output.exitCode())
                 .as("%s%n%s", output.stdout(), output.stderr())

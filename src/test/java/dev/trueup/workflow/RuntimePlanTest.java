@@ -166,6 +166,13 @@ class RuntimePlanTest {
     }
 
     @Test
+    void aRegistryWithOnlyACaStillHasTheTableThatContainerd17Needs() {
+        String ca = "{ca: {file: src/test/resources/dev/trueup/workflow/two-cas.pem}}";
+        assertThat(variables(plan("containerd: {registries: {r.test: " + ca + "}}"), "configure registries"))
+                .contains("r.test/trueup-ca.pem\"\n\n[host]\n");
+    }
+
+    @Test
     void thePauseImageIsPulledAheadOnlyFromBehindALogin() {
         String login =
                 "containerd: {registries: {m.test: {username: me, password: secret}, _default: {mirrors: [%s]}}}";

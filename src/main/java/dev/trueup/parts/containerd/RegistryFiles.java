@@ -77,7 +77,8 @@ final class RegistryFiles {
                         .append(settings(place, "  "));
             }
         }
-        return text.toString();
+        // containerd 1.7.24 ignores the whole file unless it has this table.
+        return text + (places.isEmpty() ? "\n[host]\n" : "");
     }
 
     private static String settings(Place place, String indent) {

@@ -121,10 +121,11 @@ public final class RuntimeCases implements SettingCases {
     private static Setting insecure() {
         String yaml = registries("'FRONT:5007': {insecure: %s}, 'FRONT:5010': {insecure: %s}");
         String plain = FRONT + ":5010/second:1";
-        String notHttps = "HTTP response to HTTPS client";
+        // containerd 2 reports what the mirror of _default said instead.
+        String notHttps = "HTTP response to HTTPS client|not found";
         return Setting.named("an insecure registry")
                 .set(yaml.formatted(true, false), pulls(image(5007), PULLED, plain, notHttps))
-                .change(yaml.formatted(false, true), pulls(image(5007), UNKNOWN_CA, plain, PULLED))
+                .change(yaml.formatted(false, true), pulls(image(5007), UNKNOWN_CA + "|not found", plain, PULLED))
                 .remove(pulls(image(5007), UNKNOWN_CA, plain, notHttps));
     }
 
@@ -185,13 +186,13 @@ public final class RuntimeCases implements SettingCases {
         return cluster -> assertPulls(cluster, Map.of(one, itsEnd, other, othersEnd));
     }
 
-    /** @param ends for each image "pulled", or a part of the error */
+    /** @param ends for each image "pulled", or a pattern of the error */
     private static void assertPulls(Cluster cluster, Map<String, String> ends) {
         List<String> images = List.copyOf(ends.keySet());
         List<String> results = Fronts.pull(cluster.lab(), images.toArray(String[]::new));
         for (int i = 0; i < images.size(); i++) {
             String end = ends.get(images.get(i));
-            assertThat(results.get(i)).as(images.get(i)).contains(end);
+            assertThat(results.get(i)).as(images.get(i)).containsPattern(end);
             assertThat(results.get(i).equals(PULLED)).as(results.get(i)).isEqualTo(PULLED.equals(end));
         }
     }
