@@ -3,4 +3,4 @@
 kube_cache=$(mktemp -d /run/trueup-read.XXXXXX)
 trap 'rm -rf "$kube_cache"' EXIT
 said=$(printf '%s' "$manifest" | kube --request-timeout 15s create --dry-run=server --validate=false -f - 2>&1) ||
-    case $said in *' is invalid'*) printf '%s\n' "$said" | cut -c 1-400 ;; esac
+  case $said in *' is invalid'*) printf '%s\n' "$said" | cut -c 1-400 ;; esac

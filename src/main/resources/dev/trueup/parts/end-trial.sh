@@ -2,8 +2,8 @@
 restorable=false
 ! differs_from_healthy || restorable=true
 if load; then
-    save_healthy
-    exit 0
+  save_healthy
+  exit 0
 fi
 echo "$component did not come back"
 explain || true
@@ -11,8 +11,8 @@ explain || true
 restore_healthy
 restorable=false
 if load >/dev/null 2>&1; then
-    echo "its last healthy configuration is restored, and it runs again"
+  echo "its last healthy configuration is restored, and it runs again"
 else
-    echo "its last healthy configuration is restored, but it does not run with that either; see trueup doctor"
+  echo "its last healthy configuration is restored, but it does not run with that either; see trueup doctor"
 fi
 exit 1

@@ -6,7 +6,7 @@ printf '%s' "$kubeadm_config" >"$kubeadm_work/config.yaml"
 cd "$kubeadm_work" || exit
 mkdir patches
 printf '%s\n' "$kubeadm_patches" | while read -r patch_file patch_text; do
-    [ -z "$patch_file" ] || printf '%s' "$patch_text" >"patches/$patch_file"
+  [ -z "$patch_file" ] || printf '%s' "$patch_text" >"patches/$patch_file"
 done
 
 # phase ARGS: one phase of kubeadm init, with the wanted configuration.

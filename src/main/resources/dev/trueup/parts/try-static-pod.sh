@@ -1,93 +1,93 @@
 # shellcheck shell=sh disable=SC2154
 # The functions of a trial for a static pod: the process $old_pid must give way to a healthy one.
 old_is_gone() {
-    [ "$(static_pod_pid "$name")" != "$old_pid" ]
+  [ "$(static_pod_pid "$name")" != "$old_pid" ]
 }
 
 old_is_going() {
-    old_is_gone || ! static_pod_answers "$name" "$old_pid"
+  old_is_gone || ! static_pod_answers "$name" "$old_pid"
 }
 
 has_process() {
-    [ -n "$(static_pod_pid "$name")" ]
+  [ -n "$(static_pod_pid "$name")" ]
 }
 
 make_way() {
-    # The kubelet replaces the pod by itself only if the manifest differs from the one that it last read.
-    [ "$(manifest_sum)" = "$old_sum" ] || manifest_pending=true
-    if [ -n "$old_pid" ]; then
-        [ "$manifest_pending" = false ] || await 25 old_is_going || true
-        old_is_going || kill "$old_pid" || true
-        # An API server that has stopped listening waits a minute for its watches, and the API is down for as long.
-        grace=30
-        [ "$name" != kube-apiserver ] || grace=5
-        if ! await 3 old_is_gone; then
-            kill "$old_pid" || true
-            await "$grace" old_is_gone || kill -KILL "$old_pid" || true
-        fi
+  # The kubelet replaces the pod by itself only if the manifest differs from the one that it last read.
+  [ "$(manifest_sum)" = "$old_sum" ] || manifest_pending=true
+  if [ -n "$old_pid" ]; then
+    [ "$manifest_pending" = false ] || await 25 old_is_going || true
+    old_is_going || kill "$old_pid" || true
+    # An API server that has stopped listening waits a minute for its watches, and the API is down for as long.
+    grace=30
+    [ "$name" != kube-apiserver ] || grace=5
+    if ! await 3 old_is_gone; then
+      kill "$old_pid" || true
+      await "$grace" old_is_gone || kill -KILL "$old_pid" || true
     fi
-    if [ "$manifest_pending" = false ] && ! await 25 has_started; then
-        # After repeated crashes the kubelet waits up to five minutes between tries; a restart makes it forget.
-        flock -n /run/trueup/nudge sh -c 'systemctl restart kubelet && sleep 5' || true
-    fi
+  fi
+  if [ "$manifest_pending" = false ] && ! await 25 has_started; then
+    # After repeated crashes the kubelet waits up to five minutes between tries; a restart makes it forget.
+    flock -n /run/trueup/nudge sh -c 'systemctl restart kubelet && sleep 5' || true
+  fi
 }
 
 count_starts() {
-    for log in $(container_logs); do
-        case "$old_logs $new_logs" in *"$log"*) ;; *) new_logs="$new_logs $log" && starts=$((starts + 1)) ;; esac
-    done
+  for log in $(container_logs); do
+    case "$old_logs $new_logs" in *"$log"*) ;; *) new_logs="$new_logs $log" && starts=$((starts + 1)) ;; esac
+  done
 }
 
 has_started() {
-    count_starts
-    [ "$starts" -gt 0 ] || has_process
+  count_starts
+  [ "$starts" -gt 0 ] || has_process
 }
 
 serves() {
-    pid=$(static_pod_pid "$name")
-    [ -n "$pid" ] && [ "$pid" != "$old_pid" ] && static_pod_answers "$name" "$pid"
+  pid=$(static_pod_pid "$name")
+  [ -n "$pid" ] && [ "$pid" != "$old_pid" ] && static_pod_answers "$name" "$pid"
 }
 
-# A third start means two crashes.
+# A container that has said nothing may be only just starting.
+keeps_crashing() {
+  count_starts
+  [ "$starts" -ge "$fatal_crashes" ] && [ -s "${new_logs##* }" ] && ! has_process
+}
+
 serves_or_keeps_crashing() {
-    count_starts
-    serves || [ "$starts" -ge 3 ]
+  serves || keeps_crashing
 }
 
 has_ended() {
-    [ ! -d "/proc/$pid" ]
+  [ ! -d "/proc/$pid" ]
 }
 
 comes_up() {
-    if [ "$restorable" = false ]; then
-        await "$patience" serves
-    else
-        await 75 has_started && await "$patience" serves_or_keeps_crashing && serves && ! await "$probation" has_ended
-    fi
+  if [ "$restorable" = false ]; then
+    await "$patience" serves
+  else
+    await 75 has_started && await "$patience" serves_or_keeps_crashing && serves && ! await "$probation" has_ended
+  fi
 }
 
 load() {
-    new_logs=
-    starts=0
-    make_way
-    comes_up && return
-    manifest_pending=false
-    note_process
-    return 1
+  new_logs=
+  starts=0
+  # One that is down with nothing new to read has crashed already.
+  fatal_crashes=2
+  [ -n "$old_pid" ] || [ "$writes_files" = true ] || fatal_crashes=1
+  make_way
+  comes_up && return
+  manifest_pending=false
+  note_process
+  return 1
 }
 
 explain() {
-    count_starts
-    # The newest start may not have got as far as its error.
-    # shellcheck disable=SC2086
-    set -- $new_logs
-    [ $# -lt 2 ] || shift $(($# - 2))
-    for log in "$@"; do
-        if [ -s "$log" ]; then
-            show_log "$name" "$log"
-            return
-        fi
-    done
-    show_container "$name"
-    show_unit kubelet 8
+  [ ! -s "${new_logs##* }" ] || {
+    show_log "$name" "${new_logs##* }"
+    return
+  }
+  show_container "$name"
+  show_unit kubelet 8
 }

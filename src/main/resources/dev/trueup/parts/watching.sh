@@ -48,34 +48,34 @@ static_pod_pid() {
 
 # static_pod_flag PID FLAG
 static_pod_flag() {
-    tr '\0' '\n' 2>/dev/null <"/proc/$1/cmdline" | sed -n "s/^--$2=//p" | tail -n 1
+  tr '\0' '\n' 2>/dev/null <"/proc/$1/cmdline" | sed -n "s/^--$2=//p" | tail -n 1
 }
 
 # static_pod_answers NAME PID: whether it is healthy, asked where the process's own flags say that it listens.
 static_pod_answers() {
-    answers "$(tr '\0' '\n' 2>/dev/null <"/proc/$2/cmdline" | awk -F = -v name="$1" '
-        { flag[$1] = $2 }
-        END {
-            host = flag[name == "kube-apiserver" ? "--advertise-address" : "--bind-address"]
-            if (host == "" || host == "0.0.0.0" || host == "::") host = "127.0.0.1"
-            if (host ~ /:/) host = "[" host "]"
-            port = flag["--secure-port"]
-            if (port == "") port = name == "kube-scheduler" ? 10259 : name == "kube-apiserver" ? 6443 : 10257
-            split(flag["--listen-metrics-urls"], metrics, ",")
-            if (name == "etcd") print metrics[1] "/health"
-            else print "https://" host ":" port (name == "kube-apiserver" ? "/readyz" : "/healthz")
-        }')" 2>/dev/null
+  answers "$(tr '\0' '\n' 2>/dev/null <"/proc/$2/cmdline" | awk -F = -v name="$1" '
+    { flag[$1] = $2 }
+    END {
+      host = flag[name == "kube-apiserver" ? "--advertise-address" : "--bind-address"]
+      if (host == "" || host == "0.0.0.0" || host == "::") host = "127.0.0.1"
+      if (host ~ /:/) host = "[" host "]"
+      port = flag["--secure-port"]
+      if (port == "") port = name == "kube-scheduler" ? 10259 : name == "kube-apiserver" ? 6443 : 10257
+      split(flag["--listen-metrics-urls"], metrics, ",")
+      if (name == "etcd") print metrics[1] "/health"
+      else print "https://" host ":" port (name == "kube-apiserver" ? "/readyz" : "/healthz")
+    }')" 2>/dev/null
 }
 
 # show_log NAME FILE: a program that refuses a flag may print its help after the error.
 show_log() {
-    echo "last lines of $1:"
-    awk '{ sub(/^[^ ]* [^ ]* [^ ]* /, ""); line[NR] = substr($0, 1, 400) }
-        /^(Error:|flag provided but not defined|invalid value|panic:)/ && !error { error = NR }
-        END {
-            if (error && error <= NR - 12) print line[error] "\n..."
-            for (i = NR > 12 ? NR - 11 : 1; i <= NR; i++) print line[i]
-        }' "$2"
+  echo "last lines of $1:"
+  awk '{ sub(/^[^ ]* [^ ]* [^ ]* /, ""); line[NR] = substr($0, 1, 400) }
+    /^(Error:|flag provided but not defined|invalid value|panic:)/ && !error { error = NR }
+    END {
+      if (error && error <= NR - 12) print line[error] "\n..."
+      for (i = NR > 12 ? NR - 11 : 1; i <= NR; i++) print line[i]
+    }' "$2"
 }
 
 show_unit() {

@@ -27,7 +27,9 @@ class RolloutIT {
     private static final String MANIFEST = "/etc/kubernetes/manifests/kube-apiserver.yaml";
     private static final String KILL_STEPS = "systemctl kill --signal KILL 'trueup-step-*'";
 
-    private final LabHost cp1 = LAB.host("cp1");
+    private static List<String> installed;
+
+private final LabHost cp1 = LAB.host("cp1");
     private final LabHost w1 = LAB.host("w1");
 
     @BeforeAll
@@ -36,20 +38,16 @@ class RolloutIT {
             file.withObject("/apiServer/encryption").put("provider", "secretbox");
             file.withObject("/apiServer/audit").put("policy", "rules: [{level: None}]");
             file.withObject("/hosts/2/kubelet/config")
-                    .put("cpuManagerPolicy", "static")
-                    .put("reservedSystemCPUs", "0");
+                    .put("maxPods", 42);
             file.withArray("/hosts/2/taints").add("special:PreferNoSchedule");
         });
-        CLUSTER.apply();
-    }
+installed = CLUSTER.apply(); }
 
     @Test
     @Order(1)
     void aHostJoinsWithItsOwnSettings() {
-        assertThat(CLUSTER.kubeletConfig("w2").path("cpuManagerPolicy").asString())
-                .isEqualTo("static");
-        assertThat(CLUSTER.kubeletConfig("w1").path("cpuManagerPolicy").asString())
-                .isEqualTo("none");
+assertThat(CLUSTER.kubeletConfig("w2").path("maxPods").asInt()).isEqualTo(42);
+assertThat(installed).noneMatch(change -> change.contains("reconfigure") || change.contains("restart"));
         assertThat(LAB.kubectl("get", "node", "w2", "-o", "jsonpath={.spec.taints[*].key}"))
                 .isEqualTo("special");
         CLUSTER.assertSettled();
@@ -125,7 +123,7 @@ class RolloutIT {
                 .filteredOn(host -> !before.entrySet().contains(host))
                 .hasSize(1);
         assertThat(CLUSTER.system("get", "configmap", "kubelet-config", "-o", "yaml"))
-                .doesNotContain("150");
+                .doesNotContain("imageGCHigh");
         assertThat(CLUSTER.apply()).isEmpty();
     }
 

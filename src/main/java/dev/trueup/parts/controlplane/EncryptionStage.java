@@ -132,7 +132,7 @@ final class EncryptionStage {
                 .toList();
     }
 
-    private static Script withKeys(Script script) {
+    static Script withKeys(Script script) {
         return script.using(Script.of(EncryptionStage.class, "encryption-keys")
                 .with("keys_file", ApiServerFiles.ENCRYPTION)
                 .with("saved_keys_file", Trial.healthyCopy(StaticPod.API_SERVER.name(), ApiServerFiles.ENCRYPTION)));

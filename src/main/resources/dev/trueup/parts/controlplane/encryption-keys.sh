@@ -6,7 +6,7 @@ known_keys=$keys_file
 
 # Older backups of etcd need the keys that a stage drops, so none is ever deleted.
 keep_aside() {
-    aside=/etc/kubernetes/trueup-discarded/$(date -u +%Y%m%dT%H%M%SZ)$keys_file
-    (umask 077 && mkdir -p "${aside%/*}" && cat "$known_keys" >"$aside")
-    sync "$aside"
+  aside=/etc/kubernetes/trueup-discarded/$(date -u +%Y%m%dT%H%M%SZ)$keys_file
+  (umask 077 && mkdir -p "${aside%/*}" && cat "$known_keys" >"$aside")
+  sync "$aside"
 }

@@ -21,8 +21,8 @@ say_process() {
   [ "$1" != Z ] || return 0
   say process "$process_name" "$process_pid ${20} $(readlink "/proc/$process_pid/exe" || true)"
   say arguments "$process_name" "$(tr '\0\n' '\037 ' 2>/dev/null <"/proc/$process_pid/cmdline" || true)"
-    tr '\0\n' '\n ' 2>/dev/null <"/proc/$process_pid/environ" | awk -v name="$process_name" '
-        tolower($0) ~ /^(path|https?_proxy|no_proxy|trueup_proxy)=/ { printf "environment\t%s\t%s\n", name, $0 }'
+  tr '\0\n' '\n ' 2>/dev/null <"/proc/$process_pid/environ" | awk -v name="$process_name" '
+    tolower($0) ~ /^(path|https?_proxy|no_proxy|trueup_proxy)=/ { printf "environment\t%s\t%s\n", name, $0 }'
 }
 
 for release in /etc/os-release /usr/lib/os-release; do
