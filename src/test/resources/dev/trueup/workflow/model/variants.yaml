@@ -1,0 +1,68 @@
+# The variants of one row exclude each other; those of different rows can stand in one file.
+changeable:
+  - - proxy: {http: 'http://proxy.test:3128', https: 'http://proxy.test:3128'}
+    - proxy: {http: 'http://proxy.test:3128', https: 'http://proxy.test:3128', noProxy: [inside.test]}
+    - proxy: {https: 'http://me:pa$$word@other.test:8080', noProxy: 192.0.2.0/24}
+  - - os: {caBundle: FIRST_CA}
+    - os: {caBundle: SECOND_CA}
+  - - apiServer: {args: {max-requests-inflight: 500}}
+    - apiServer: {args: {max-requests-inflight: 600}, env: {GREETING: '$(HOME) $$'}}
+    - apiServer: {resources: {limits: {memory: 4Gi}}, volumes: [{name: one, hostPath: /srv/one}]}
+  - - apiServer: {sans: [one.example.test]}
+    - apiServer: {sans: [two.example.test, 192.0.2.99]}
+  - - apiServer: {audit: {policy: {rules: [{level: Metadata}]}}}
+    - apiServer: {audit: {policy: {rules: [{level: Request}]}}}
+    - apiServer: {audit: {policy: {rules: [{level: Request}]}, log: {maxAge: 7}}}
+  - - apiServer: {oidc: {issuerUrl: 'https://login.test', clientId: shop, ca: FIRST_CA}}
+    - apiServer: {oidc: {issuerUrl: 'https://login.test', clientId: shop, ca: SECOND_CA}}
+    - apiServer: {authentication: {jwt: []}}
+  - - apiServer: {admission: {enable: [AlwaysPullImages]}}
+    - apiServer: {admission: {disable: [Priority], config: {plugins: []}}}
+  - - apiServer: {encryption: {provider: secretbox}}
+    - apiServer: {encryption: {provider: secretbox, keyName: second}}
+    - apiServer: {encryption: {provider: secretbox, resources: [secrets, configmaps]}}
+    - apiServer: {encryption: {provider: aescbc, resources: [configmaps]}}
+  - - controllerManager: {args: {terminated-pod-gc-threshold: 100}}
+    - controllerManager: {env: {GREETING: hello}}
+    - controllerManager: {featureGates: {ContextualLogging: false}}
+  - - scheduler: {env: {GREETING: hello}}
+    - scheduler: {resources: {requests: {cpu: 250m}}}
+    - kubeadm: {patches: [{target: kube-scheduler, patch: {metadata: {annotations: {patched: 'yes'}}}}]}
+  - - etcd: {args: {snapshot-count: 5000}}
+    - etcd: {imageTag: 3.5.24-0, volumes: [{name: one, hostPath: /srv/one}]}
+  - - kubelet: {config: {maxPods: 50}}
+    - kubelet: {config: {maxPods: 60, systemReserved: {cpu: 10m}}}
+    - kubelet: {args: {event-burst: 70}}
+  - - groups: {big: {kubelet: {config: {maxPods: 200}}}}
+    - groups: {big: {kubelet: {args: {event-burst: 200}}, labels: {size: big}}}
+  - - hosts: {w2: {kubelet: {config: {maxPods: 20}}}}
+    - hosts: {cp1: {kubelet: {args: {event-burst: 20}}}}
+  - - nodes: {labels: {zone: a}, annotations: {owner: shop}}
+    - nodes: {labels: {zone: b}, taints: ['new=yes:PreferNoSchedule']}
+  - - hosts: {w1: {taints: ['gpu:NoSchedule'], labels: {zone: c}}}
+    - hosts: {w1: {taints: ['gpu=yes:NoExecute']}, cp1: {roles: [worker]}}
+  - - containerd: {registries: {docker.io: {mirrors: ['https://mirror.test']}}}
+    - containerd: {registries: {'own.test:5000': {username: me, password: word, ca: FIRST_CA}}}
+    - containerd: {registries: {'own.test:5000': {insecure: true}}}
+  - - containerd: {config: 'oom_score = -900'}
+    - containerd: {config: 'oom_score = -800'}
+  - - artifacts: {imageRepository: images.test/kubernetes}
+  - - kubeProxy: {mode: nftables}
+    - kubeProxy: {mode: ipvs}
+    - kubeProxy: {config: {configSyncPeriod: 7m}}
+    - kubeProxy: {mode: disabled, replacement: none}
+  - - dns: {replicas: 1, upstreams: [192.0.2.53]}
+    - dns: {replicas: 3, resources: {limits: {memory: 1Gi}}}
+    - dns: {blocks: 'corp.test:53 { whoami }', nodeLocal: {enabled: true}}
+    - dns: {nodeLocal: {enabled: true, address: 169.254.20.11}}
+    - dns: {disabled: true}
+  - - rollout: {maxUnavailable: 2}
+fixed:
+  - name: other
+  - kubernetes: 1.33.5
+  - network: {pods: 10.32.0.0/16}
+  - network: {services: 10.112.0.0/12}
+  - network: {domain: shop.local}
+  - network: {plugin: none}
+  - hosts: {w1: {name: w9}}
+  - hosts: {cp1: {name: cp9}}
