@@ -47,9 +47,21 @@ drop_ipvs() {
 
 proxy_ended() { ! proxy_runs; }
 
+# The old rules route the node's Services until the new mode has its own.
+not_switched() {
+  echo "kube-proxy does not run in $mode mode here yet; apply without --limit"
+  exit 1
+}
+
 case $mode in
-  iptables) unwanted=$ipvs_chains ;;
-  ipvs) unwanted=$iptables_chains ;;
+  iptables)
+    chains | grep -qxE "$iptables_chains" || not_switched
+    unwanted=$ipvs_chains
+    ;;
+  ipvs)
+    has_ipvs_device || not_switched
+    unwanted=$iptables_chains
+    ;;
   *)
     unwanted="$iptables_chains|$ipvs_chains|$shared_chains"
     await 30 proxy_ended || {
