@@ -99,9 +99,18 @@ public record Addon(String name, String source, String app, List<ObjectRef> obje
     /** Whether a node's kubelet would end a pod that is deleted, and start the next. */
     public static boolean canReplacePods(Situation situation, ApiFacts api, String node) {
         HostFacts host = situation.facts().hosts().get(node);
-        return api.node(node).filter(NodeFact::ready).isPresent()
-                && !situation.facts().silent().containsKey(node)
-                && (host == null || host.unit("kubelet").active());
+        if (host == null) {
+            return !situation.facts().silent().containsKey(node)
+                    && api.node(node).filter(NodeFact::ready).isPresent();
+        }
+        // A Node that waits for its pod network is not Ready, but runs the pods that use the host's.
+        boolean reports = api.node(node).stream()
+                .flatMap(found -> found.conditions().stream())
+                .anyMatch(condition ->
+                        condition.type().equals("Ready") && !condition.status().equals("Unknown"));
+        return reports
+                && host.unit("kubelet").active()
+                && host.unit("containerd").active();
     }
 
     /** Deletes some of its objects, the workload first, and waits for its pods to end. */

@@ -56,6 +56,10 @@ public final class AddonPlan {
         AddonPlan plan = new AddonPlan(design, situation, api.get());
         Optional<String> rendering = situation.rendered(design.addon().source());
         if (rendering.isPresent()) {
+            if (plan.hasStalePodOutOfReach()) {
+                findings.defer(
+                        Target.CLUSTER, name + "'s older pods", "their nodes run pods again", Disruption.RESTART);
+            }
             return findings.change(order.apply(plan.update(rendering.get())));
         }
         if (!design.addon().present(api.get()).isEmpty()) {
@@ -133,6 +137,13 @@ public final class AddonPlan {
                 .filter(pod -> Addon.canReplacePods(situation, api, pod.node()))
                 .sorted(Comparator.comparing(PodFact::ready).thenComparing(PodFact::node))
                 .toList();
+    }
+
+    private boolean hasStalePodOutOfReach() {
+        Map<String, Instant> inputs = inputs();
+        return addon.livePods(situation, api)
+                .filter(pod -> !pod.node().isEmpty() && !Addon.canReplacePods(situation, api, pod.node()))
+                .anyMatch(pod -> staleness(pod, inputs).isPresent());
     }
 
     private Optional<String> staleness(PodFact pod, Map<String, Instant> inputs) {

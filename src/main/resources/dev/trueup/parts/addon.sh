@@ -6,11 +6,13 @@ saved=/var/lib/trueup/v1/addons/$addon
 
 system() { kube --request-timeout 30s -n kube-system "$@"; }
 
-# send LINES: each is "create" or "replace", and an object as JSON.
+# send LINES: each is "create" or "replace", and an object as JSON. Neighbours with the same verb share a kubectl.
 send() {
-  printf '%s\n' "$1" | while read -r verb object; do
-    [ -z "$verb" ] || printf '%s\n' "$object" | system "$verb" --validate=false --field-manager trueup -f - || exit 1
-  done
+  printf '%s\n' "$1" |
+    awk 'NF { printf "%s%s", ($1 == verb ? "" : "\n" $1), substr($0, length($1) + 1); verb = $1 } END { print "" }' |
+    while read -r verb stream; do
+      [ -z "$verb" ] || printf '%s\n' "$stream" | system "$verb" --validate=false --field-manager trueup -f - || exit 1
+    done
 }
 
 delete_pods() {

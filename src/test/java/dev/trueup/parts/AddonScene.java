@@ -69,7 +69,9 @@ final class AddonScene {
         rendered(Addon.COREDNS.config()).putObject("data").put("Corefile", COREFILE);
         rendered.values().forEach(object -> store(object.deepCopy()));
         Stream.of(cp1, w1)
-                .forEach(host -> host.running("kubelet", "/bin/kubelet").reading("healthy", "kube-proxy"));
+                .forEach(host -> host.running("kubelet", "/bin/kubelet")
+                        .running("containerd", "/bin/containerd")
+                        .reading("healthy", "kube-proxy"));
         node("cp1");
         node("w1");
         pod(Addon.COREDNS, "w1");
@@ -90,10 +92,14 @@ final class AddonScene {
     }
 
     void node(String name) {
-        List<NodeFact.Condition> ready = List.of(new NodeFact.Condition("Ready", "True", "", ""));
+        readiness(name, "True");
+        pod(Addon.KUBE_PROXY, name);
+    }
+
+    void readiness(String name, String status) {
+        List<NodeFact.Condition> ready = List.of(new NodeFact.Condition("Ready", status, "", ""));
         nodes.put(
                 name, new NodeFact(name, name, "v1.33.4", List.of(), List.of(), ready, Map.of(), Map.of(), List.of()));
-        pod(Addon.KUBE_PROXY, name);
     }
 
     private void pod(Addon addon, String node) {

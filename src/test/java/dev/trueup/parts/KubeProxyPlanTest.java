@@ -82,6 +82,16 @@ class KubeProxyPlanTest {
     }
 
     @Test
+    void aNodeWithoutAPodNetworkIsRolledAndOneThatIsSilentIsWaitedFor() {
+        scene.writtenLateBy(CONFIG, "trueup");
+        scene.readiness("cp1", "False");
+        scene.readiness("w1", "Unknown");
+        Plan plan = scene.plan("");
+        assertThat(given(plan, "nodes")).containsExactly("cp1");
+        assertThat(plan.deferred()).hasSize(1);
+    }
+
+    @Test
     void afterARollbackThePodsThatWereSparedAreCurrent() {
         scene.storeAll(given(scene.apply(PROXY), "fallback").getFirst());
         scene.writtenLateBy(CONFIG, "trueup");

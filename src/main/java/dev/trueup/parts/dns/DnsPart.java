@@ -1,5 +1,6 @@
 package dev.trueup.parts.dns;
 
+import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -41,7 +43,8 @@ public final class DnsPart implements Part {
                 .objects(ADDON.objects())
                 .objects(Addon.DNS_CACHE.objects())
                 .read(NodeLocalCache.UNIT, NodeLocalCache.KUBELET_CONFIG)
-                .unit("kubelet");
+                .unit("kubelet")
+                .unit("containerd");
     }
 
     @Override
@@ -76,8 +79,10 @@ public final class DnsPart implements Part {
                 .filter(object -> ObjectRef.of(object).equals(ADDON.workload()))
                 .flatMap(rendered -> design.requestsAboveLimits(rendered, live).stream())
                 .forEach(conflict -> findings.refuse(Target.CLUSTER, conflict));
-        if (!AddonPlan.plan(design, situation, findings, change -> change.follows(Stage.API, Addon.SERVICES_ROUTED))
-                && Addon.isDnsPromised(situation.spec())) {
+        // Only a rollout is judged by its pods; a first install need not wait.
+        UnaryOperator<Change.Builder> order = change ->
+                live.isMissingNode() ? change.follows(Stage.API) : change.follows(Stage.API, Addon.SERVICES_ROUTED);
+        if (!AddonPlan.plan(design, situation, findings, order) && Addon.isDnsPromised(situation.spec())) {
             examine(situation, situation.api().orElseThrow(), findings);
         }
     }

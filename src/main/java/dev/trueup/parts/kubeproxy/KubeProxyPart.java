@@ -29,7 +29,11 @@ public final class KubeProxyPart implements Part {
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
-        watchlist.objects(ADDON.objects()).read(IpvsModules.FILE).unit("kubelet");
+        watchlist
+                .objects(ADDON.objects())
+                .read(IpvsModules.FILE)
+                .unit("kubelet")
+                .unit("containerd");
         Handover.replacement(spec.kubeProxy()).ifPresent(daemonSet -> watchlist.objects(List.of(daemonSet)));
     }
 

@@ -1,5 +1,8 @@
 # shellcheck shell=sh disable=SC2154
-if [ -n "$health_url" ] && answers "$health_url" 2>/dev/null; then report healthy kube-proxy; fi
+# kube-proxy calls itself healthy before it has written any rule, but then gives no date.
+if [ -n "$health_url" ] && health=$(curl -q -fs --max-time 3 "$health_url" 2>/dev/null); then
+  case $health in *'"0001-01-01'*) ;; *) report healthy kube-proxy ;; esac
+fi
 
 left=$(rules_left "$mode")
 if [ -n "$left" ]; then
