@@ -109,7 +109,7 @@ public sealed interface Type {
             return switch (spelling) {
                 case EXACT -> key;
                 case LOWER_CASE -> key.toLowerCase(Locale.ROOT);
-                case FLAG -> key.toLowerCase(Locale.ROOT).replaceFirst("^--?", "");
+                case FLAG -> key.toLowerCase(Locale.ROOT).replaceFirst("^--?", "").replace('_', '-');
             };
         }
     }

@@ -66,7 +66,10 @@ public final class KubeletSettings {
             copy.remove("containerRuntimeEndpoint");
         }
         dropZeroes(copy.path("logging"));
-        return ConfigTrees.withoutPlaceholders(copy);
+        ObjectNode essence = (ObjectNode) ConfigTrees.withoutPlaceholders(copy);
+// An empty map turns eviction off, and none leaves the defaults.
+if (copy.path("evictionHard").isObject()) { essence.set("evictionHard", copy.path("evictionHard")); }
+return essence;
     }
 
     private static void dropZeroes(JsonNode tree) {

@@ -41,7 +41,7 @@ public record Encryption(
         if (!host.has(Layout.ETCD_MEMBER) && present.isEmpty()) {
             return new Encryption(present, goal, goal);
         }
-        return new Encryption(present, isInForce(host, present) ? advance(present, goal) : present, goal);
+        return new Encryption(present, isInForce(spec, host, present) ? advance(present, goal) : present, goal);
     }
 
     /** The resources whose objects must be rewritten before this stage, which drops keys; each with its writer. */
@@ -63,18 +63,14 @@ public record Encryption(
                 .toList();
     }
 
-    /** Whether the API server is healthy with just what the file on its host says. */
-    private static boolean isInForce(HostFacts host, Map<String, List<String>> present) {
+    /** No weaker than the trial's own test, so that the present stage is the one to which the next is undone. */
+    private static boolean isInForce(ClusterSpec spec, HostFacts host, Map<String, List<String>> present) {
         Optional<String> flag = StaticPod.API_SERVER.flag(host, "encryption-provider-config");
-        boolean loaded = host.staticPod(StaticPod.API_SERVER.name())
-                .filter(process -> host.writtenSince(process, List.of(ApiServerFiles.ENCRYPTION))
-                        .isEmpty())
-                .isPresent();
         boolean named = present.isEmpty()
                 ? flag.isEmpty()
                 : flag.equals(Optional.of(ApiServerFiles.ENCRYPTION))
                         && host.reading("encryption-lost").isEmpty();
-        return loaded && named && StaticPod.API_SERVER.isHealthy(host);
+        return named && new StaticPodState(StaticPod.API_SERVER, spec, host).isInForce();
     }
 
     private static Map<String, List<String>> advance(

@@ -4,6 +4,7 @@ import dev.trueup.engine.Disruption;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.ProcessFact;
 import dev.trueup.facts.Watchlist;
+import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
@@ -77,7 +78,7 @@ public record StaticPod(String name, String phase) {
     }
 
     public static List<String> command(JsonNode manifest) {
-        JsonNode container = manifest.at("/spec/containers/0");
+        JsonNode container = Images.container(manifest);
         return Stream.concat(
                         container.path("command").valueStream(),
                         container.path("args").valueStream())

@@ -41,7 +41,8 @@ public final class StaticPodChange {
     private final Situation situation;
     private final Host host;
     private final Optional<ProcessFact> process;
-    private final Change.Builder change;
+    private final StaticPodState state;
+private final Change.Builder change;
     private final ManagedFiles files;
     private final List<String> ownFiles = new ArrayList<>();
     private final List<Script> beforeManifest = new ArrayList<>();
@@ -54,7 +55,8 @@ public final class StaticPodChange {
         this.host = situation.controlPlane();
         this.process = host.facts().staticPod(pod.name());
         this.change = Change.on(host.target(), (process.isPresent() ? "restart " : "start ") + pod.name());
-        this.files = new ManagedFiles(host);
+        this.state = new StaticPodState(pod, situation.spec(), host.facts());
+this.files = new ManagedFiles(host);
         ownFiles.add(Layout.manifest(pod.name()));
     }
 
@@ -92,7 +94,7 @@ public final class StaticPodChange {
     public void plan(Findings findings, Milestone... provides) {
         boolean writesManifest = explainManifest(findings);
         boolean writes = files.explain(change).hasReasons();
-        List<String> unloaded = process.map(this::unloaded).orElse(List.of());
+        
         if (process.isPresent()) {
             change.disrupts(StaticPod.disruption(pod.name()), pod.name());
             // Only these two have the host's CAs mounted.
@@ -100,7 +102,7 @@ public final class StaticPodChange {
                 TrustStore.explainRestart(situation.spec(), host, process.get(), change);
             }
             if (!writesManifest) {
-                change.because(unloaded).diff(unloadedArguments(process.get()));
+                state.unloaded().forEach(path -> change.because(path + " is written but not loaded")); change.diff(state.diffToManifest());
             }
         } else if (!writesManifest) {
             change.because("it is not running");
@@ -112,15 +114,7 @@ public final class StaticPodChange {
             situation.rendered(pod.name()).ifPresent(manifest -> change.then(new ManifestCheck(situation, manifest)));
         }
         boolean healthy = process.isPresent() && pod.isHealthy(host.facts());
-        boolean inForce = healthy
-                && !filesLost
-                && unloaded.isEmpty()
-                && host.facts().has(Layout.manifest(pod.name()))
-                && process.stream()
-                        .flatMap(running -> StaticPod.inputs(running.arguments()).stream())
-                        .filter(ownFiles::contains)
-                        .allMatch(host.facts()::has);
-        Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, inForce);
+Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce() && !filesLost);
         change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
                 .follows(Stage.runtime(host), Stage.kubelet(host))
                 .provides(provides)
@@ -135,7 +129,7 @@ public final class StaticPodChange {
 
     private Script script(boolean writes, boolean writesManifest) {
         boolean manifestPending =
-                process.filter(running -> !unloadedArguments(running).isEmpty()).isPresent();
+                !state.diffToManifest().isEmpty();
         List<Script> steps = new ArrayList<>(List.of(Script.of(StaticPod.class, "prepare-static-pod"), files.script()));
         steps.addAll(beforeManifest);
         steps.add(Script.of(StaticPod.class, "write-manifest"));
@@ -185,7 +179,7 @@ public final class StaticPodChange {
 
     /** Before 1.32 kubeadm writes the variables in a new order every time. */
     private static JsonNode essence(JsonNode manifest) {
-        if (manifest.at("/spec/containers/0/env") instanceof ArrayNode variables) {
+        if (Images.container(manifest).path("env") instanceof ArrayNode variables) {
             List<JsonNode> sorted = variables
                     .valueStream()
                     .sorted(Comparator.comparing(
@@ -196,50 +190,5 @@ public final class StaticPodChange {
         return ConfigTrees.withoutPlaceholders(manifest);
     }
 
-    private List<String> unloaded(ProcessFact running) {
-        Set<String> inputs = new TreeSet<>(StaticPod.inputs(running.arguments()));
-        inputs.addAll(pod.usersFiles(situation.spec()));
-        inputs.add(Layout.manifest(pod.name()));
-        Set<String> paths = new TreeSet<>(host.facts().writtenSince(running, inputs));
-        if (!unloadedArguments(running).isEmpty()) {
-            paths.add(Layout.manifest(pod.name()));
-        }
-        return paths.stream().map(path -> path + " is written but not loaded").toList();
-    }
 
-    /** The diff from the process to its manifest; none where the manifest leaves a word to a variable. */
-    private String unloadedArguments(ProcessFact running) {
-        JsonNode manifest = pod.manifest(host.facts());
-        List<String> words = new ArrayList<>(StaticPod.command(manifest));
-        List<String> seen = new ArrayList<>(running.arguments());
-        if (!running.environment().isEmpty()) {
-            Map<String, String> variables = new HashMap<>();
-            manifest.at("/spec/containers/0/env")
-                    .forEach(variable -> variables.put(
-                            variable.path("name").asString(""),
-                            variable.path("value").asString("$()")));
-            words.addAll(proxyLines(variables));
-            seen.addAll(proxyLines(running.environment()));
-        }
-        Optional<String> wanted = PodText.expand(lines(words)).filter(text -> !text.isEmpty());
-        return wanted.map(text -> Diffs.unified(pod.name(), lines(seen), text)).orElse("");
-    }
-
-    private static List<String> proxyLines(Map<String, String> variables) {
-        return variables.entrySet().stream()
-                .filter(variable -> ProxyVariables.isOne(variable.getKey())
-                        && !variable.getValue().isEmpty())
-                .map(variable -> variable.getKey() + "=" + variable.getValue())
-                .sorted()
-                .toList();
-    }
-
-    /** As the probe reports a command line, in which a line break is a space. */
-    private static String lines(List<String> command) {
-        return command.stream()
-                .skip(1)
-                .filter(word -> !word.isEmpty())
-                .map(word -> word.replace('\n', ' '))
-                .collect(Collectors.joining("\n"));
-    }
 }

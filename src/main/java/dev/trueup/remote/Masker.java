@@ -17,7 +17,8 @@ public final class Masker {
             "(?i:password|passwd|passphrase|token|secret|auth|authorization|key-data|certificate-?key|secret_?access_?key)";
     private static final String SEPARATOR = "\\\\?[\"']?[ \\t]*+[:=][ \\t]*+";
 
-    private static final List<String> NAME_STARTS =
+    private static final String VARIABLE = "(?:PASS|TOKEN|SECRET)[A-Z0-9_]*+\"?\\n[^\\n]{0,200}?[ \\t]value: ";
+private static final List<String> NAME_STARTS =
             List.of("pass", "token", "secret", "auth", "key-data", "certificate");
 
     /**
@@ -44,7 +45,9 @@ public final class Masker {
                     0,
                     "(LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|FQyBQUklWQVRF|QUklWQVRFIEtFWS)[A-Za-z0-9+/=]++)"),
             new Form(List.of("://"), 0, "://([^\\s/\"]+)@"),
-            new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
+            // A container's variable, and its new value in a diff.
+new Form(NAME_STARTS, 0, VARIABLE + "([^\\n]++)", VARIABLE + "[^\\n]*+\\n\\+[ \\t]*+value: ([^\\n]++)"),
+new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
             new Form(
                     NAME_STARTS,
                     0,

@@ -64,6 +64,5 @@ public final class Names {
     }
 
     static boolean isFlag(String text) {
-        return text.matches("[a-z0-9][a-z0-9_.-]*");
-    }
+        return text.matches("[a-z0-9][a-z0-9.-]*"); }
 }

@@ -4,6 +4,8 @@ for unit in kubelet trueup-network trueup-host; do
   systemctl --quiet disable --now "$unit" 2>/dev/null || true
   systemctl reset-failed "$unit" 2>/dev/null || true
 done
+systemctl stop 'trueup-dns-address@*' 2>/dev/null || true
+rm -f /etc/systemd/system/multi-user.target.wants/trueup-dns-address@*.service
 if systemctl --quiet is-active kubelet; then
   echo "the kubelet does not stop"
   exit 1

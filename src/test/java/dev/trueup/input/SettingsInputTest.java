@@ -47,6 +47,11 @@ class SettingsInputTest {
             kubeadm: {patches: {target: kubeletconfiguration, patch: {a: b}}} | kubelet.config
             kubelet: {args: {node-labels: a=b}}                             | use labels
             groups: {a: {kubelet: {args: {v: '1 --config=x'}}}}             | groups.a.kubelet.args.v: kubeadm-flags.env cannot
+            apiServer: {args: {etcd_prefix: /x}}                            | would hide every object
+            apiServer: {sans: 192.168.001.010}                              | not a DNS name
+            etcd: {env: {ETCD_WAL_DIR: /mnt}}                               | where etcd's data
+            etcd: {volumes: {name: a, hostPath: /mnt, mountPath: /var/lib/etcd}} | where etcd's data
+            kubeadm: {patches: {target: etcd, patch: {args: [--wal-dir=/a]}}} | where etcd's data
             rollout: {maxUnavailable: 0}                                    | a number from 1
             """)
     void aBadValueGivesOneErrorOnItsLine(String line, String message) {

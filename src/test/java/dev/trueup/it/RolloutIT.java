@@ -8,6 +8,7 @@ import dev.trueup.it.support.TestLab;
 import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -64,21 +65,16 @@ assertThat(installed).noneMatch(change -> change.contains("reconfigure") || chan
                 () -> assertThat(CLUSTER.refusal())
                         .contains("must be less than or equal to cpu limit", "needs --allow decrypt"));
         CLUSTER.withFile(
-                file -> file.withArray("/etcd/volumes")
-                        .addObject()
-                        .put("name", "disk")
-                        .put("hostPath", "/mnt")
-                        .put("mountPath", "/var/lib/etcd/member"),
-                () -> assertThat(CLUSTER.refusal()).contains("would move its data"));
+file -> {
+addPatch(file, "etcd", "json", "[{op: replace, path: /spec/volumes/1/hostPath/path, value: /mnt}]");
+addPatch(file, "kube-scheduler", "merge", "{spec: {priorityClasName: a}}");
+addPatch(file, "kube-apiserver", "json", "[{op: replace, path: /spec/containers/0/image, value: 'a:v1.33.5'}]"); },
+() -> assertThat(CLUSTER.refusal()).contains("would move its data", "no effect on priorityClasName", "the version 1.33.5"));
         CLUSTER.withFile(
                 file -> file.withObject("/hosts/1/kubelet/config").put("maxPots", 3),
                 () -> assertThat(CLUSTER.refusal()).contains("kubeadm rejects the configuration", "maxPots"));
         CLUSTER.withFile(
-                file -> file.withArray("/kubeadm/patches")
-                        .addObject()
-                        .put("target", "etcd")
-                        .put("type", "json")
-                        .put("patch", "[{op: remove, path: /nowhere}]"),
+                file -> addPatch(file, "etcd", "json", "[{op: remove, path: /nowhere}]"),
                 () -> assertThat(CLUSTER.refusal()).contains("kubeadm rejects the configuration", "nowhere"));
     }
 
@@ -197,7 +193,9 @@ assertThat(installed).noneMatch(change -> change.contains("reconfigure") || chan
         file.withObject("/apiServer/args").put("no-such-flag", "1");
     }
 
-    private static String failure() {
+    private static void addPatch(ObjectNode file, String target, String type, String patch) { file.withArray("/kubeadm/patches").addObject().put("target", target).put("type", type).put("patch", patch); }
+
+private static String failure() {
         Output output = CLUSTER.tryApply();
         assertThat(output.exitCode()).as(output.stdout()).isEqualTo(1);
         return Cluster.json(output).path("errors").toString();

@@ -13,6 +13,7 @@ import dev.trueup.parts.Programs;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.NetworkSpec;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -26,7 +27,8 @@ final class FixedSettings {
                 findings.refuse(worker.target(), "runs a control plane, but the file makes it only a worker");
             }
         }
-        Host host = situation.controlPlane();
+        refusePatchedVersion(situation, findings);
+Host host = situation.controlPlane();
         if (!host.facts().has(Layout.ETCD_MEMBER)) {
             if (Membership.hasSeenApi(host) && !host.facts().has(Layout.key("ca"))) {
                 findings.refuse(host.target(), "has joined a cluster as a worker, so it cannot be the control plane");
@@ -58,7 +60,12 @@ final class FixedSettings {
                         Programs.versionRefusal(situation.spec(), "the control plane", running.toString())));
     }
 
-    private static void refuseRanges(Situation situation, Findings findings) {
+    private static void refusePatchedVersion(Situation situation, Findings findings) {
+for (StaticPod pod : List.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER)) {
+situation.rendered(pod.name()).flatMap(text -> KubernetesVersion.parse(Images.tag(Images.of(Yaml.read(text))))).filter(version -> !version.equals(situation.spec().kubernetes()))
+.ifPresent(version -> findings.refuse(Target.CLUSTER, "a patch gives " + pod.name() + " the version " + version + "; only kubernetes may say that")); } }
+
+private static void refuseRanges(Situation situation, Findings findings) {
         HostFacts host = situation.controlPlane().facts();
         NetworkSpec network = situation.spec().network();
         Optional<String> services = stored(situation, "/networking/serviceSubnet")

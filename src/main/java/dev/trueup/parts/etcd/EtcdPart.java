@@ -141,7 +141,7 @@ public final class EtcdPart implements Part {
     }
 
     private static boolean keepsDataInPlace(JsonNode manifest) {
-        List<JsonNode> mounts = manifest.at("/spec/containers/0/volumeMounts")
+        List<JsonNode> mounts = Images.container(manifest).path("volumeMounts")
                 .valueStream()
                 .filter(mount -> (mount.path("mountPath").asString("") + "/").startsWith(Layout.ETCD_DATA + "/"))
                 .toList();

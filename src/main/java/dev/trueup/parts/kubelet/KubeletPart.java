@@ -107,8 +107,7 @@ public final class KubeletPart implements Part {
         change.follows(Stage.packages(host), Stage.system(host), Stage.runtime(host), Stage.program(host, UNIT))
                 .follows(Stage.credentials(host))
                 .provides(Stage.kubelet(host));
-        // The API, which the DNS waits for, may itself be waiting for the control plane's kubelet.
-        if (active && !host.isControlPlane()) {
+        if (active) {
             change.follows(Stage.DNS_FOR_PODS);
         }
         if (!findings.change(change) && runs && !healthy) {

@@ -61,7 +61,7 @@ done
 # Private keys and tokens never leave the host.
 [ $# -eq 0 ] || awk '
   FNR == 1 { secret = 0 }
-  FNR > 5000 { next }
+  FNR > 150000 { next }
   /-----BEGIN .*PRIVATE KEY/ { secret = 1 }
   secret { if (/-----END /) secret = 0; next }
   FILENAME ~ /^\/etc\/kubernetes\/[^\/]*\.conf$/ && /client-key-data|token"?:/ { sub(/:.*/, ": withheld") }
