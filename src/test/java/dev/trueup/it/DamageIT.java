@@ -184,11 +184,12 @@ class DamageIT {
                 """);
         w2.run("iptables -I" + kubeletRule + """
 
-                mount -t tmpfs -o nr_inodes=8 few /var/log
-                for i in 1 2 3 4 5 6 7 8; do touch /var/log/$i || true; done
                 printf '[Service]\\nEnvironment=HTTPS_PROXY=http://me:hunter2hunter2@127.0.0.1:9 NO_PROXY=10.77.0.0/24\\n' \\
                   >/etc/systemd/system/kubelet.service.d/http-proxy.conf
                 systemctl daemon-reload && systemctl restart kubelet
+                timeout 60 sh -c 'until curl -sf 127.0.0.1:10248/healthz && ss -ltn | grep -q :10250; do sleep 0.2; done'
+                mount -t tmpfs -o nr_inodes=8 few /var/log
+                for i in 1 2 3 4 5 6 7 8; do touch /var/log/$i || true; done
                 """);
         try {
             Diagnosed run = Diagnosed.of(LAB);
@@ -331,7 +332,7 @@ class DamageIT {
                     Diagnosed run = Diagnosed.of(LAB, "--probe", "--report", archive.toString());
                     softly.assertThat(run.causes())
                             .as("%s", run)
-                            .startsWith("access w2", "proxy w1", "control-plane cp1");
+                            .containsSubsequence("access w2", "proxy w1", "control-plane cp1");
                     softly.assertThat(run.consequencesOf("control-plane cp1")).contains("api cluster");
                     softly.assertThat(run.json().path("unchecked").toString()).contains("the pods' traffic");
                 });

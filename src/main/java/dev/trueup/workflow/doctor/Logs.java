@@ -22,7 +22,7 @@ final class Logs {
 
     /** Prints the last lines of a container in kube-system. */
     static Script ofContainer(String name) {
-        return Scripts.watching(Scripts.class, "show-static-pod").with("name", name);
+        return Scripts.watching(Logs.class, "show-last-runs").with("name", name);
     }
 
     /** A script's lines, or one that says why there are none. */

@@ -53,7 +53,7 @@ class ChecksTest {
 
         assertThat(patient.outline()).containsExactly("unit w1 > unit w1 > node w1 > addon w1", "addon cp1");
         assertThat(patient.faults().getLast().cause().evidence())
-                .containsExactly("kube-dns-x: CrashLoopBackOff", "show-static-pod on cp1");
+                .containsExactly("kube-dns-x: CrashLoopBackOff", "show-last-runs on cp1");
     }
 
     @Test
