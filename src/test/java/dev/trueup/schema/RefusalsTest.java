@@ -50,6 +50,6 @@ class RefusalsTest {
         assertThat(outcome.last().problems())
                 .filteredOn(problem -> problem.kind() == Problem.Kind.REFUSAL)
                 .anyMatch(problem -> problem.message().contains(refusal.message()));
-        assertThat(world.history()).isEmpty();
+        assertThat(world.isUntouched()).isTrue();
     }
 }

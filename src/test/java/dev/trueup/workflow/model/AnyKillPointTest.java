@@ -1,5 +1,8 @@
 package dev.trueup.workflow.model;
 
+import static dev.trueup.workflow.model.World.Aftermath.KUBELET_READS_MANIFESTS;
+import static dev.trueup.workflow.model.World.Aftermath.NOTHING;
+import static dev.trueup.workflow.model.World.Aftermath.REBOOT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.parts.Diffs;
@@ -7,6 +10,7 @@ import dev.trueup.workflow.ModelRun;
 import dev.trueup.workflow.Outcome;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -25,10 +29,14 @@ import net.jqwik.api.statistics.Statistics;
 class AnyKillPointTest {
     private static final int KILLS = 5;
 
-    /** The kinds of step after which something is written but not loaded, or loaded but not saved. */
+    /** The kinds of step before which something is half written, written but not loaded, or loaded but not saved. */
     private static final List<String> INSIDE_A_SCRIPT = List.of(
-            "wrote a file", "removed a file", "wrote a manifest", "wrote keys", "wrote a credential", "restarted a unit",
-            "restarted a static pod", "wrote an add-on's object", "replaced a pod");
+            "wrote a file", "wrote a manifest", "restarted a unit", "restarted a static pod", "saved the healthy copy", "replaced a pod");
+
+    /** Mostly nothing, since the others load what the next run would have to. */
+    private static final List<World.Aftermath> AFTERMATHS = List.of(NOTHING, NOTHING, NOTHING, KUBELET_READS_MANIFESTS, REBOOT);
+
+    private final Map<String, Map<String, String>> onBareHosts = new HashMap<>();
 
     @Provide
     Arbitrary<ClusterFiles.Sequence> sequences() {
@@ -42,31 +50,39 @@ class AnyKillPointTest {
             start = ModelRun.applied(start, files.installed(), random.nextLong()).copy();
         }
         List<World.Moment> moments = ModelRun.applied(start, files.first(), random.nextLong()).history();
-        Map<String, String> alone = ModelRun.applied(World.bare(), files.second(), random.nextLong()).state();
 
-        for (World.Moment kill : killPoints(moments, random)) {
-            World.Aftermath aftermath = List.of(World.Aftermath.NOTHING, World.Aftermath.NOTHING, World.Aftermath.KUBELET_READS_MANIFESTS, World.Aftermath.REBOOT)
-                    .get(random.nextInt(4));
-            World world = kill.world().after(aftermath);
-            Outcome outcome = new ModelRun(world, files.second(), random.nextLong()).apply();
-
-            String story = "killed after \"%s %s\", then %s".formatted(kill.kind(), kill.step(), aftermath);
-            if (outcome.ending() == Outcome.Ending.REFUSED) {
-                assertThat(files.changesAFixedField()).as("%s: %s", story, outcome.errors()).isTrue();
-                assertThat(world.history()).as(story).isEmpty();
-            } else {
-                assertThat(outcome.errors()).as(story).isEmpty();
-                assertThat(differences(world.state(), alone)).as(story).isEmpty();
-            }
-            Statistics.label("ending").collect(outcome.ending());
-            Statistics.label("killed after").collect(kill.kind());
+        List<World.Moment> kills = killPoints(moments, random);
+        for (World.Moment kill : kills) {
+            assertThat(resume(kill, files.second(), random)).isEmpty();
         }
+        kills.stream().limit(1).forEach(kill -> resume(kill, files.unfit(), random));
+
         Statistics.label("ending").coverage(coverage -> {
             coverage.check(Outcome.Ending.DONE).percentage(share -> share > 50);
             coverage.check(Outcome.Ending.REFUSED).percentage(share -> share > 5);
         });
-        Statistics.label("killed after")
+        Statistics.label("killed before it")
                 .coverage(coverage -> INSIDE_A_SCRIPT.forEach(kind -> coverage.check(kind).count(count -> count > 0)));
+    }
+
+    /** Checks the property for one file after one kill, and returns the reasons if the file is refused. */
+    private List<String> resume(World.Moment kill, String file, Random random) {
+        World.Aftermath aftermath = AFTERMATHS.get(random.nextInt(AFTERMATHS.size()));
+        World world = kill.world().after(aftermath);
+        String story = "killed before it %s (%s), then %s".formatted(kill.kind(), kill.step(), aftermath);
+
+        Outcome outcome = new ModelRun(world, file, random.nextLong()).apply();
+
+        Statistics.label("ending").collect(outcome.ending());
+        Statistics.label("killed before it").collect(kill.kind());
+        if (outcome.ending() == Outcome.Ending.REFUSED) {
+            assertThat(world.isUntouched()).as(story).isTrue();
+            return outcome.errors().stream().map(error -> story + ": " + error).toList();
+        }
+        assertThat(outcome.errors()).as(story).isEmpty();
+        Map<String, String> wanted = onBareHosts.computeIfAbsent(file, _ -> ModelRun.applied(World.bare(), file, random.nextLong()).state());
+        assertThat(differences(world.state(), wanted)).as(story).isEmpty();
+        return List.of();
     }
 
     /** Each of another kind, so that rare steps are not crowded out. The unlisted kinds count as one. */

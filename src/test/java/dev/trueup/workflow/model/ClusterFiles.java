@@ -16,8 +16,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Valid cluster files for the model's hosts. Each takes one variant, or none, from each row of a table. */
 public final class ClusterFiles {
-    /** The files that are applied one after the other. */
-    public record Sequence(String installed, String first, String second, boolean changesAFixedField) {}
+    /**
+     * The files that are applied one after the other.
+     *
+     * @param unfit the second with a change that a running cluster cannot take
+     */
+    public record Sequence(String installed, String first, String second, String unfit) {}
 
     private static final String PLAIN = """
             name: shop
@@ -42,22 +46,34 @@ public final class ClusterFiles {
         return Yaml.write(file);
     }
 
-    /** The second file often agrees with the first, since what a killed run has written is then all that differs. */
+    /**
+     * Files that differ in many rows restart every process, which would hide a restart that is missed. So each file is
+     * often close to the one before it, and the second may be the first again.
+     */
     public static Arbitrary<Sequence> sequences() {
-        List<Arbitrary<List<String>>> rows = new ArrayList<>();
-        for (JsonNode row : TABLE.path("changeable")) {
-            Arbitrary<String> variant = variant(row, 1, 1);
-            rows.add(Combinators.combine(variant, variant, variant, Arbitraries.integers().between(0, 3))
-                    .as((installed, first, other, repeats) -> List.of(installed, first, List.of(first, first, installed, other).get(repeats))));
-        }
-        rows.add(variant(TABLE.path("fixed"), 3, 1).map(second -> List.of("", "", second)));
-        return Combinators.combine(rows).as(chosen -> new Sequence(file(chosen, 0), file(chosen, 1), file(chosen, 2), !chosen.getLast().getLast().isEmpty()));
+        return Combinators.combine(Arbitraries.of(25, 60), Arbitraries.of(0, 10, 50)).flatAs(ClusterFiles::sequences);
     }
 
-    private static Arbitrary<String> variant(JsonNode row, int unset, int set) {
-        return Arbitraries.frequencyOf(
-                Tuple.of(unset, Arbitraries.just("")),
-                Tuple.of(set, Arbitraries.of(row.valueStream().map(JsonNode::toString).toList())));
+    /** The numbers are the chances, in percent, that a row is chosen anew for the first and for the second file. */
+    private static Arbitrary<Sequence> sequences(int firstChance, int secondChance) {
+        List<Arbitrary<List<String>>> rows = new ArrayList<>();
+        for (JsonNode row : TABLE.path("changeable")) {
+            Arbitrary<String> variant = either(33, Arbitraries.just(""), variants(row));
+            rows.add(variant.flatMap(installed -> either(firstChance, variant, Arbitraries.just(installed))
+                    .flatMap(first -> either(secondChance, variant, Arbitraries.just(first))
+                            .map(second -> List.of(installed, first, second, second)))));
+        }
+        rows.add(variants(TABLE.path("fixed")).map(change -> List.of("", "", "", change)));
+        return Combinators.combine(rows)
+                .as(chosen -> new Sequence(file(chosen, 0), file(chosen, 1), file(chosen, 2), file(chosen, 3)));
+    }
+
+    private static Arbitrary<String> either(int chance, Arbitrary<String> one, Arbitrary<String> other) {
+        return Arbitraries.frequencyOf(Tuple.of(chance, one), Tuple.of(100 - chance, other));
+    }
+
+    private static Arbitrary<String> variants(JsonNode row) {
+        return Arbitraries.of(row.valueStream().map(JsonNode::toString).toList());
     }
 
     private static String file(List<List<String>> chosen, int index) {

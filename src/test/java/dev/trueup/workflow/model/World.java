@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A control plane, two workers and their API. It changes in small steps, and a run can be killed after any of them. */
+/** A control plane, two workers and their API. It changes in small steps, and a run can be killed before any of them. */
 public final class World {
-    /** The world as a run would leave it if it were killed after a step of this kind. */
+    /** The world as a run would leave it if it were killed just before a step of this kind. */
     public record Moment(String kind, String step, World world) {}
 
     /** What happens between a kill and the next run. */
@@ -26,6 +27,7 @@ public final class World {
     final Api api;
     private final List<Moment> history = new ArrayList<>();
     private Instant now;
+    private @Nullable World beforeStep;
 
     private World(List<Machine> machines, Api api, Instant now) {
         this.machines = machines;
@@ -49,8 +51,13 @@ public final class World {
         return new World(machines.stream().map(Machine::copy).toList(), api.copy(), now);
     }
 
+    /** One moment between every two steps. */
     public List<Moment> history() {
         return List.copyOf(history);
+    }
+
+    public boolean isUntouched() {
+        return beforeStep == null;
     }
 
     /** Everything that is in force or would be after a reboot, in a form that can be compared. */
@@ -95,6 +102,9 @@ public final class World {
         }
         Keys.requireReadable(this, kind + " " + what);
         tick();
-        history.add(new Moment(kind, what, copy()));
+        if (beforeStep != null) {
+            history.add(new Moment(kind, what, beforeStep));
+        }
+        beforeStep = copy();
     }
 }
