@@ -29,12 +29,12 @@ final class FixedSettings {
         }
         refusePatchedVersion(situation, findings);
 Host host = situation.controlPlane();
-        if (!host.facts().has(Layout.ETCD_MEMBER)) {
-            if (Membership.hasSeenApi(host) && !host.facts().has(Layout.key("ca"))) {
-                findings.refuse(host.target(), "has joined a cluster as a worker, so it cannot be the control plane");
-            }
-            return;
+        if (!host.facts().has(Layout.ETCD_MEMBER)
+                && Membership.hasSeenApi(host)
+                && !host.facts().has(Layout.key("ca"))) {
+            findings.refuse(host.target(), "has joined a cluster as a worker, so it cannot be the control plane");
         }
+        // Even before etcd has data: the pods of an interrupted install go to work as soon as it starts.
         refuseVersion(situation, findings);
         refuseRanges(situation, findings);
     }
