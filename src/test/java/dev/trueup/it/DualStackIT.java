@@ -88,6 +88,8 @@ class DualStackIT {
             softly.assertThat(lab.trueup("status").run().exitCode())
                     .as("status")
                     .isZero();
+            Output doctor = lab.trueup("doctor", "--probe").run();
+            softly.assertThat(doctor.exitCode()).as(doctor.stdout()).isZero();
             softly.assertThat(lab.trueup("kubeconfig").run().stdout()).contains("https://[fd77::11]:6443");
         }
         softly.assertAll();
