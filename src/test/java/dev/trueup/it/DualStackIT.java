@@ -7,6 +7,7 @@ import dev.trueup.it.support.Cluster;
 import dev.trueup.it.support.TestLab;
 import dev.trueup.lab.Await;
 import dev.trueup.lab.HostOptions;
+import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
 import dev.trueup.spec.Cidr;
@@ -18,6 +19,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ArrayNode;
@@ -34,6 +36,11 @@ class DualStackIT {
     private record Family(String name, String pods, String services, String router) {}
 
     private final SoftAssertions softly = new SoftAssertions();
+
+    @AfterEach
+    void reportEveryFailure() {
+        softly.assertAll();
+    }
 
     @Test
     void dualStack() throws IOException {
@@ -67,7 +74,6 @@ class DualStackIT {
             softly.check(() -> repairsLostRoutesAndRules(cluster, w1));
             softly.check(() -> resetLeavesOnlyOthersRules(lab, w1));
         }
-        softly.assertAll();
     }
 
     @Test
@@ -88,11 +94,13 @@ class DualStackIT {
             softly.assertThat(lab.trueup("status").run().exitCode())
                     .as("status")
                     .isZero();
-            Output doctor = lab.trueup("doctor", "--probe").run();
-            softly.assertThat(doctor.exitCode()).as(doctor.stdout()).isZero();
+            Output doctor =
+                    lab.trueup("doctor", "--probe-image", Lab.BUSYBOX_IMAGE).run();
+            softly.assertThat(doctor.exitCode())
+                    .withFailMessage("%s%s", doctor.stdout(), doctor.stderr())
+                    .isZero();
             softly.assertThat(lab.trueup("kubeconfig").run().stdout()).contains("https://[fd77::11]:6443");
         }
-        softly.assertAll();
     }
 
     private static TestLab twoHosts() {
@@ -159,7 +167,7 @@ class DualStackIT {
     }
 
     private static void resetLeavesOnlyOthersRules(TestLab lab, LabHost w1) {
-        lab.trueup("reset", "--yes").run().orFail("reset");
+        lab.trueup("reset", "--yes", "--allow", "reset").run().orFail("reset");
 
         assertThat(w1.run("ip -6 route; ip -4 route; ip6tables-save"))
                 .contains("default via fd77::1", "--dport 9 ")
