@@ -9,7 +9,6 @@ import dev.trueup.kubeadm.NodeIdentity;
 import dev.trueup.kubeadm.Patches;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
-import java.util.List;
 
 /** The shell functions that parts' scripts share. */
 public final class Scripts {
@@ -47,11 +46,6 @@ public final class Scripts {
     /** Gives a script {@code claim}, which must be called before a file is put on a host. */
     public static Script owning(Script script) {
         return script.using(Script.of(Scripts.class, "ownership"));
-    }
-
-    /** A probe that reports as "healthy" each name whose URL answers; a check is a name, a space and the URL. */
-    public static Script healthProbe(List<String> checks) {
-        return Script.of(Scripts.class, "probe-health").with("health_checks", checks);
     }
 
     /** Prints a unit's last log lines. */

@@ -37,8 +37,8 @@ final class EndpointInUse {
                 .map(Kubeconfig::endpoint)
                 .sorted(Comparator.comparing(own::equals));
         return Stream.concat(stored, configured)
-                .filter(endpoint -> endpoint.matches("[A-Za-z0-9.-]+:\\d+"))
-                .filter(endpoint -> !endpoint.matches("(localhost|127\\..*):\\d+"))
+                .filter(endpoint -> endpoint.matches("([A-Za-z0-9.-]+|\\[[0-9a-f:]+]):\\d+"))
+                .filter(endpoint -> !endpoint.matches("(localhost|127\\..*|\\[::1]):\\d+"))
                 .filter(endpoint -> served.isEmpty() || served.contains(Endpoint.host(endpoint)))
                 .findFirst()
                 .orElse(Endpoint.stable(spec));
