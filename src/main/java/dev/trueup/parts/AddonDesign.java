@@ -21,8 +21,8 @@ public interface AddonDesign {
     /** The wanted objects. What the file leaves to others is copied from the live ones. */
     List<ObjectNode> objects(Map<ObjectRef, ObjectNode> rendered, ApiFacts live);
 
-    /** Places in the workload where an added entry is a difference too. */
-    default List<String> closedFields() {
+    /** Places in a live object where an added entry is a difference too. */
+    default List<String> closedFields(JsonNode live) {
         return List.of();
     }
 

@@ -68,7 +68,7 @@ record AddonWrite(ObjectNode object, boolean creates, String diff, boolean outda
 
     private static Optional<AddonWrite> replacing(AddonDesign design, JsonNode live, ObjectNode wanted) {
         ObjectNode present = (ObjectNode) ConfigTrees.project(live, wanted);
-        for (String field : Stream.concat(CLOSED_FIELDS.stream(), design.closedFields().stream())
+        for (String field : Stream.concat(CLOSED_FIELDS.stream(), design.closedFields(live).stream())
                 .toList()) {
             JsonPointer place = JsonPointer.compile(field);
             if (!live.at(place).isMissingNode()) {

@@ -24,13 +24,13 @@ delete_pods() {
 # pods_but NAMES: "NAME NODE ADDRESS STATE" for the other pods that are not on their way out, oldest first.
 # A pod is ready, broken or starting.
 pods_but() {
-  first='.status.containerStatuses[0]'
+  each='.status.containerStatuses[*]'
   table=$(system get pods -l "k8s-app=$app" --no-headers --sort-by .metadata.creationTimestamp -o "custom-columns=\
-A:.metadata.name,B:.spec.nodeName,C:.status.hostIP,D:.metadata.deletionTimestamp,E:$first.ready,\
-F:$first.restartCount,G:$first.state.waiting.reason,H:$first.state.terminated.reason") || return 1
+A:.metadata.name,B:.spec.nodeName,C:.status.hostIP,D:.metadata.deletionTimestamp,E:$each.ready,\
+F:$each.restartCount,G:$each.state.waiting.reason,H:$each.state.terminated.reason") || return 1
   echo "$table" | awk -v known=" $1 " 'NF && $4 == "<none>" && !index(known, " " $1 " ") {
-    broken = $7 ~ /BackOff|Error|InvalidImageName/ || ($6 + 0 > 0 && $8 != "<none>")
-    print $1, $2, $3, broken ? "broken" : $5 == "true" ? "ready" : "starting" }'
+    broken = $7 ~ /BackOff|Error|InvalidImageName/ || ($6 ~ /[1-9]/ && $8 != "<none>")
+    print $1, $2, $3, broken ? "broken" : $5 ~ /^(true,?)+$/ ? "ready" : "starting" }'
 }
 
 pod_names() { pods_but '' | cut -d ' ' -f 1 | paste -sd ' ' -; }
@@ -61,7 +61,7 @@ resume() { system patch "$workload" --type json --field-manager trueup -p "$resu
 # explain POD: why it does not work, in its own words if it has any.
 explain() {
   [ -n "$1" ] || return 0
-  if words=$(system logs --tail 8 "$1" 2>/dev/null) && [ -n "$words" ]; then
+  if words=$(system logs --all-containers --tail 8 "$1" 2>/dev/null) && [ -n "$words" ]; then
     printf 'last lines of %s:\n%s\n' "$1" "$words"
   else
     echo "events of $1:"

@@ -3,6 +3,7 @@ package dev.trueup.parts.dns;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.kubeadm.ConfigTrees;
+import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Addon;
 import dev.trueup.parts.AddonDesign;
@@ -25,8 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  * until the file sets them; a setting that then leaves the file returns to kubeadm's.
  */
 record CoreDnsDesign(ClusterSpec spec) implements AddonDesign {
-    private static final String CONTAINER = "/spec/template/spec/containers/0";
-    private static final String RESOURCES = CONTAINER + "/resources";
+    private static final String CONTAINERS = "/spec/template/spec/containers";
 
     @Override
     public Addon addon() {
@@ -47,8 +47,9 @@ record CoreDnsDesign(ClusterSpec spec) implements AddonDesign {
     }
 
     @Override
-    public List<String> closedFields() {
-        return List.of(RESOURCES);
+    public List<String> closedFields(JsonNode live) {
+        int index = live.at(CONTAINERS).valueStream().toList().indexOf(Images.container(live));
+        return index < 0 ? List.of() : List.of(CONTAINERS + "/" + index + "/resources");
     }
 
     /** A Corefile that the file has no say on is left to CoreDNS's own reloading. */
@@ -63,8 +64,8 @@ record CoreDnsDesign(ClusterSpec spec) implements AddonDesign {
     List<String> requestsAboveLimits(JsonNode rendered, JsonNode live) {
         ObjectNode deployment = (ObjectNode) rendered.deepCopy();
         tailorDeployment(deployment, live);
-        JsonNode limits = deployment.at(RESOURCES + "/limits");
-        return deployment.at(RESOURCES + "/requests").properties().stream()
+        JsonNode limits = resourcesOf(deployment).path("limits");
+        return resourcesOf(deployment).path("requests").properties().stream()
                 .filter(request -> Quantity.of(request.getValue())
                         .flatMap(amount ->
                                 Quantity.of(limits.path(request.getKey())).map(amount::compareTo))
@@ -126,9 +127,13 @@ record CoreDnsDesign(ClusterSpec spec) implements AddonDesign {
         spec.dns()
                 .replicas()
                 .ifPresent(replicas -> deployment.withObject("/spec").put("replicas", replicas));
-        deployment
-                .withObject(CONTAINER)
-                .set("resources", resources(deployment.at(RESOURCES), live.at(RESOURCES), ours));
+        if (Images.container(deployment) instanceof ObjectNode container) {
+            container.set("resources", resources(resourcesOf(deployment), resourcesOf(live), ours));
+        }
+    }
+
+    private static JsonNode resourcesOf(JsonNode deployment) {
+        return Images.container(deployment).path("resources");
     }
 
     private ObjectNode resources(JsonNode rendered, JsonNode live, Set<String> ours) {
