@@ -57,7 +57,7 @@ public final class BridgePart implements Part {
     public void plan(Situation situation, Findings findings) {
         if (situation.spec().network().plugin() != NetworkSpec.Plugin.BRIDGE) {
             situation.hosts().stream()
-                    .filter(host -> host.facts().has(BridgeConfig.FILE))
+                    .filter(host -> host.facts().has(BridgeConfig.FILE) || PodRoutes.areOn(host))
                     .forEach(host -> findings.refuse(
                             host.target(), "runs the bridge network, and a cluster's network.plugin cannot change"));
             return;

@@ -34,6 +34,11 @@ final class PodRoutes {
         watchlist.read(UNIT_FILE, SCRIPT, SETTINGS, ROUTES).unit(UNIT);
     }
 
+    /** They come before the bridge, so an interrupted install may have nothing else. */
+    static boolean areOn(Host host) {
+        return host.facts().has(UNIT_FILE);
+    }
+
     static Milestone routed(Host host) {
         return new Milestone("routes", host.target());
     }
