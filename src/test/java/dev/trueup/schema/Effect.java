@@ -16,8 +16,18 @@ import java.util.function.UnaryOperator;
  */
 record Effect(Supplier<UnaryOperator<String>> reader, String set, String change, List<String> signs) {
     /** The YAML and the sign have a %s, which stands for each of the values in turn. */
-    static Effect of(Supplier<UnaryOperator<String>> reader, String yaml, String sign, Object first, Object second, String removed) {
-        return new Effect(reader, yaml.formatted(first), yaml.formatted(second), List.of(sign.formatted(first), sign.formatted(second), removed));
+    static Effect of(
+            Supplier<UnaryOperator<String>> reader,
+            String yaml,
+            String sign,
+            Object first,
+            Object second,
+            String removed) {
+        return new Effect(
+                reader,
+                yaml.formatted(first),
+                yaml.formatted(second),
+                List.of(sign.formatted(first), sign.formatted(second), removed));
     }
 
     Set<String> fields() {
@@ -31,7 +41,9 @@ record Effect(Supplier<UnaryOperator<String>> reader, String set, String change,
             String sign = signs.get(stage);
             String seen = describe.apply(files.get(stage));
             assertThat(seen).contains(sign);
-            signs.subList(0, 2).stream().filter(other -> !other.equals(sign)).forEach(other -> assertThat(seen).doesNotContain(other));
+            signs.subList(0, 2).stream()
+                    .filter(other -> !other.equals(sign))
+                    .forEach(other -> assertThat(seen).doesNotContain(other));
         }
     }
 

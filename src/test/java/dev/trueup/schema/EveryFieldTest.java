@@ -31,10 +31,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Every field of the cluster file has a case that sets, changes and removes it, or one in which its change is refused. */
 class EveryFieldTest {
     /** The fields that no running cluster shows, since they configure only trueup's run or a host's installation. */
-    private static final Pattern OUTSIDE_THE_CLUSTER = Pattern.compile("apiVersion|kind|(hosts\\[]\\.)?ssh\\..*|hosts\\[]\\.address|rollout\\..*"
-            + "|artifacts\\.(?!imageRepository).*|kubeadm\\.ignorePreflightErrors|os\\.selinux|containerd\\.(install|version|\\w+Version)");
+    private static final Pattern OUTSIDE_THE_CLUSTER = Pattern.compile(
+            "apiVersion|kind|(hosts\\[]\\.)?ssh\\..*|hosts\\[]\\.address|rollout\\..*"
+                    + "|artifacts\\.(?!imageRepository).*|kubeadm\\.ignorePreflightErrors|os\\.selinux|containerd\\.(install|version|\\w+Version)");
 
-    private static final List<Setting> LAB_CASES = SettingCases.all().stream().flatMap(area -> area.settings().stream()).toList();
+    private static final List<Setting> LAB_CASES = SettingCases.all().stream()
+            .flatMap(area -> area.settings().stream())
+            .toList();
 
     @TempDir
     private Path folder;
@@ -60,13 +63,16 @@ class EveryFieldTest {
     @Test
     void aCaseCoversOnlyWhatItGivesTwoValues() {
         assertThat(Fields.setAndChanged(
-                        "dns: {replicas: 1, disabled: false, upstreams: [192.0.2.1]}", "dns: {replicas: 2, disabled: false}"))
+                        "dns: {replicas: 1, disabled: false, upstreams: [192.0.2.1]}",
+                        "dns: {replicas: 2, disabled: false}"))
                 .containsExactly("dns.replicas");
     }
 
     @Test
     void theLabsCasesGiveValidFilesAloneAndInTheirBatches() throws IOException {
-        List<List<Setting>> runs = new ArrayList<>(LAB_CASES.stream().collect(Collectors.groupingBy(Setting::batch)).values());
+        List<List<Setting>> runs = new ArrayList<>(LAB_CASES.stream()
+                .collect(Collectors.groupingBy(Setting::batch))
+                .values());
         LAB_CASES.forEach(setting -> runs.add(List.of(setting)));
         for (List<Setting> settings : runs) {
             assertValid(settings.stream().map(Setting::set));
@@ -86,7 +92,8 @@ class EveryFieldTest {
 
     private static List<String> withoutACase(Type.Group schema) {
         Set<String> covered = new HashSet<>();
-        LAB_CASES.forEach(setting -> covered.addAll(Fields.setAndChanged(setting.set().yaml(), setting.changed().yaml())));
+        LAB_CASES.forEach(setting -> covered.addAll(
+                Fields.setAndChanged(setting.set().yaml(), setting.changed().yaml())));
         RefusalsTest.cases().forEach(refusal -> covered.addAll(Fields.in(refusal.change())));
         EffectsTest.beyondTheLab().forEach(effect -> covered.addAll(effect.fields()));
         EffectsTest.outsideTheCluster()

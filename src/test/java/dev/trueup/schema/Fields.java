@@ -19,9 +19,10 @@ final class Fields {
     /** A group that is used in several places has its leaves in each. */
     static Stream<String> leaves(Type type, String path) {
         return switch (type) {
-            case Type.Group group -> group.fields().stream().flatMap(field -> leaves(field.type(), join(path, field.name())));
-            case Type.ListOf(Type.Group item, _) -> leaves(item, path + "[]");
-            case Type.MapOf(String label, _, Type.Group value) -> leaves(value, join(path, label));
+            case Type.Group group ->
+                group.fields().stream().flatMap(field -> leaves(field.type(), join(path, field.name())));
+            case Type.ListOf(Type.Group item, int _) -> leaves(item, path + "[]");
+            case Type.MapOf(String label, var _, Type.Group value) -> leaves(value, join(path, label));
             default -> Stream.of(path);
         };
     }
@@ -47,23 +48,27 @@ final class Fields {
     }
 
     /** @param owner the list items and keys on the way, since a value on another host is another value */
-    private static void collect(Type type, String path, String owner, JsonNode given, Map<String, List<String>> values) {
+    private static void collect(
+            Type type, String path, String owner, JsonNode given, Map<String, List<String>> values) {
         if (given.isMissingNode()) {
             return;
         }
         switch (type) {
             case Type.Group group ->
-                group.fields().forEach(field -> collect(field.type(), join(path, field.name()), owner, given.path(field.name()), values));
+                group.fields()
+                        .forEach(field -> collect(
+                                field.type(), join(path, field.name()), owner, given.path(field.name()), values));
             // A case gives the hosts by name.
-            case Type.ListOf(Type.Group host, _) when path.equals("hosts") ->
+            case Type.ListOf(Type.Group host, int _)
+            when path.equals("hosts") ->
                 given.forEachEntry((name, entry) -> collect(host, "hosts[]", name, entry, values));
-            case Type.ListOf(Type.Group item, _) -> {
+            case Type.ListOf(Type.Group item, int _) -> {
                 List<JsonNode> items = given.isArray() ? given.valueStream().toList() : List.of(given);
                 for (int i = 0; i < items.size(); i++) {
                     collect(item, path + "[]", owner + "/" + i, items.get(i), values);
                 }
             }
-            case Type.MapOf(String label, _, Type.Group value) ->
+            case Type.MapOf(String label, var _, Type.Group value) ->
                 given.forEachEntry((key, entry) -> collect(value, join(path, label), owner + "/" + key, entry, values));
             default -> values.computeIfAbsent(path, _ -> new ArrayList<>()).add(owner + " " + given);
         }

@@ -35,7 +35,11 @@ final class Readers {
     private Readers() {}
 
     static String validity(String file) {
-        return ClusterFile.parse(file, "cluster.yaml", new Surroundings(Path.of(""), Map.of())).spec().isPresent() ? "accepted" : "rejected";
+        return ClusterFile.parse(file, "cluster.yaml", new Surroundings(Path.of(""), Map.of()))
+                        .spec()
+                        .isPresent()
+                ? "accepted"
+                : "rejected";
     }
 
     static String ssh(String file) {
@@ -49,7 +53,8 @@ final class Readers {
     /** The plan for bare hosts. */
     static String install(String file) {
         Plan plan = new ModelRun(World.bare(), file, 0).replan();
-        List<String> lines = new ArrayList<>(plan.problems().stream().map(Problem::message).toList());
+        List<String> lines =
+                new ArrayList<>(plan.problems().stream().map(Problem::message).toList());
         for (Change change : plan.changes()) {
             lines.add(change.target() + ": " + change.title());
             change.steps().stream().flatMap(Readers::describe).forEach(lines::add);
@@ -63,9 +68,11 @@ final class Readers {
                 Stream.of(
                                 " comes from " + install.artifact().location(),
                                 " is fetched by " + (install.byHost() ? "hosts" : "push"),
-                                " has the digest " + install.artifact().pinnedSha256().orElse("that is published"))
+                                " has the digest "
+                                        + install.artifact().pinnedSha256().orElse("that is published"))
                         .map(install.artifact().name()::concat);
-            case RunScript run -> Stream.ofNullable(run.script().variables().get("ignored")).map("ignored="::concat);
+            case RunScript run ->
+                Stream.ofNullable(run.script().variables().get("ignored")).map("ignored="::concat);
             default -> Stream.empty();
         };
     }
@@ -74,9 +81,15 @@ final class Readers {
     static String selinux(String file) {
         ClusterSpec spec = Specs.parse(file);
         HostFacts host = new Seen("192.0.2.1").reading("selinux-enforce", "1").facts();
-        Facts facts = new Facts(Map.of("cp1", host), Map.of(), new Fact.Absent<>(), new Fact.Unknown<>("not asked"), Endpoint.stable(spec));
-        boolean relaxes = new Planner(spec, Parts.all(ModelFleet.ARTIFACTS)).plan(facts).changes().stream()
-                .anyMatch(change -> change.title().equals("make SELinux permissive"));
+        Facts facts = new Facts(
+                Map.of("cp1", host),
+                Map.of(),
+                new Fact.Absent<>(),
+                new Fact.Unknown<>("not asked"),
+                Endpoint.stable(spec));
+        boolean relaxes = new Planner(spec, Parts.all(ModelFleet.ARTIFACTS))
+                .plan(facts).changes().stream()
+                        .anyMatch(change -> change.title().equals("make SELinux permissive"));
         return relaxes ? "relaxed" : "left alone";
     }
 

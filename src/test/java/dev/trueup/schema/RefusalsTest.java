@@ -27,7 +27,9 @@ class RefusalsTest {
                 new Refusal("name: other", "a cluster cannot be renamed"),
                 new Refusal("kubernetes: 1.33.5", "cannot change versions, so set kubernetes: 1.33.4"),
                 new Refusal("network: {pods: 10.32.0.0/16}", "network.pods is 10.244.0.0/16 in the running cluster"),
-                new Refusal("network: {services: 10.112.0.0/12}", "network.services is 10.96.0.0/12 in the running cluster"),
+                new Refusal(
+                        "network: {services: 10.112.0.0/12}",
+                        "network.services is 10.96.0.0/12 in the running cluster"),
                 new Refusal("network: {domain: shop.local}", "network.domain is cluster.local in the running cluster"),
                 new Refusal("network: {plugin: none}", "network.plugin cannot change"),
                 new Refusal("hosts: {w1: {name: w9}}", "a Node cannot be renamed"),

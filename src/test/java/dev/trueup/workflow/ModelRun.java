@@ -34,7 +34,8 @@ import java.util.stream.Stream;
 /** A run of trueup on the model: the real observer, planner, gate and rounds, with the changes of a round one by one. */
 public final class ModelRun implements Convergence.Subject {
     /** The model has nothing to wait for. */
-    private static final Convergence.Patience NONE = new Convergence.Patience(Duration.ZERO, Duration.ZERO, Duration.ZERO);
+    private static final Convergence.Patience NONE =
+            new Convergence.Patience(Duration.ZERO, Duration.ZERO, Duration.ZERO);
 
     private static final Operator AGREES = new Operator() {
         @Override
@@ -94,7 +95,9 @@ public final class ModelRun implements Convergence.Subject {
     }
 
     private Set<Target> idleTargets(Facts facts) {
-        Stream<Target> hosts = Host.observed(spec, facts).stream().filter(host -> !Membership.hasSeenApi(host)).map(Host::target);
+        Stream<Target> hosts = Host.observed(spec, facts).stream()
+                .filter(host -> !Membership.hasSeenApi(host))
+                .map(Host::target);
         return Stream.concat(hosts, Stream.of(Target.CLUSTER).filter(_ -> facts.api() instanceof Fact.Absent<ApiFacts>))
                 .collect(Collectors.toSet());
     }
@@ -104,18 +107,36 @@ public final class ModelRun implements Convergence.Subject {
         List<Change> waiting = new ArrayList<>(plan.changes());
         List<Change> chained = new ArrayList<>();
         while (!waiting.isEmpty()) {
-            Set<Milestone> unreached = waiting.stream().flatMap(change -> change.provides().stream()).collect(Collectors.toSet());
-            List<Change> ready = waiting.stream().filter(change -> Collections.disjoint(change.follows(), unreached)).toList();
+            Set<Milestone> unreached = waiting.stream()
+                    .flatMap(change -> change.provides().stream())
+                    .collect(Collectors.toSet());
+            List<Change> ready = waiting.stream()
+                    .filter(change -> Collections.disjoint(change.follows(), unreached))
+                    .toList();
             Change next = ready.get(schedule.nextInt(ready.size()));
             waiting.remove(next);
             chained.add(inTurn(next, chained.size()));
         }
-        return new Plan(chained, plan.deferred(), plan.problems(), plan.notices(), plan.symptoms(), plan.leftOut(), plan.unreachable());
+        return new Plan(
+                chained,
+                plan.deferred(),
+                plan.problems(),
+                plan.notices(),
+                plan.symptoms(),
+                plan.leftOut(),
+                plan.unreachable());
     }
 
     private static Change inTurn(Change change, int turn) {
         return new Change(
-                change.target(), change.title(), change.reasons(), change.diff(), change.disruption(), change.restarts(), change.consent(), change.cleansUp(),
+                change.target(),
+                change.title(),
+                change.reasons(),
+                change.diff(),
+                change.disruption(),
+                change.restarts(),
+                change.consent(),
+                change.cleansUp(),
                 Set.of(new Milestone("turn " + turn, Target.CLUSTER)),
                 Set.of(new Milestone("turn " + (turn + 1), Target.CLUSTER)),
                 change.steps());

@@ -2,9 +2,9 @@ package dev.trueup.it.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trueup.lab.Await;
 import dev.trueup.it.support.Addons;
 import dev.trueup.it.support.Cluster;
+import dev.trueup.lab.Await;
 import dev.trueup.lab.Lab;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,10 @@ final class RemainingCases implements SettingCases {
 
     @Override
     public List<Setting> settings() {
-        return List.of(imageRepository().inBatch(ALONE), etcdTag().inBatch(ALONE), dnsCache().inBatch(ALONE));
+        return List.of(
+                imageRepository().inBatch(ALONE),
+                etcdTag().inBatch(ALONE),
+                dnsCache().inBatch(ALONE));
     }
 
     /** Both names lead to the lab's registry. */
@@ -29,7 +32,9 @@ final class RemainingCases implements SettingCases {
                 """;
         return Setting.named("the images' repository")
                 .set(yaml.formatted("first.test", Lab.REGISTRY), cluster -> assertImagesFrom(cluster, "first.test"))
-                .change(yaml.formatted("second.test", Lab.REGISTRY), cluster -> assertImagesFrom(cluster, "second.test"))
+                .change(
+                        yaml.formatted("second.test", Lab.REGISTRY),
+                        cluster -> assertImagesFrom(cluster, "second.test"))
                 .remove(cluster -> assertImagesFrom(cluster, Lab.REGISTRY));
     }
 
@@ -64,12 +69,18 @@ final class RemainingCases implements SettingCases {
 
     /** Those of the running pods in kube-system. A status would name any of the names that an image has on its host. */
     private static List<String> images(Cluster cluster) {
-        String images = cluster.system("get", "pods", "--field-selector=status.phase=Running", "-o", "jsonpath={..spec.containers[*].image}");
+        String images = cluster.system(
+                "get", "pods", "--field-selector=status.phase=Running", "-o", "jsonpath={..spec.containers[*].image}");
         return List.of(images.strip().split(" ", -1));
     }
 
     private static void assertNameServer(Cluster cluster, String address, int caches) {
         assertThat(new Addons(cluster).podNames("trueup-dns-cache")).hasSize(caches);
-        cluster.lab().nodes().forEach(host -> assertThat(cluster.kubeletConfig(host.name()).at("/clusterDNS/0").asString()).isEqualTo(address));
+        cluster.lab()
+                .nodes()
+                .forEach(host -> assertThat(cluster.kubeletConfig(host.name())
+                                .at("/clusterDNS/0")
+                                .asString())
+                        .isEqualTo(address));
     }
 }

@@ -25,7 +25,9 @@ final class Answers {
             case "render" -> render(run);
             case "print-addon" -> printed(Kubeadm.of(run).addon(run.get("addon")));
             case "check-manifest", "await-kubelet", "show-pods", "show-static-pod", "show-unit" -> printed("");
-            default -> throw new IllegalStateException("the model does not know the script " + run.script().name());
+            default ->
+                throw new IllegalStateException(
+                        "the model does not know the script " + run.script().name());
         };
     }
 
@@ -34,7 +36,8 @@ final class Answers {
     }
 
     private static Result render(Run run) {
-        Optional<String> version = run.host().findProgram("kubeadm").flatMap(run.host()::text).map("v"::concat);
+        Optional<String> version =
+                run.host().findProgram("kubeadm").flatMap(run.host()::text).map("v"::concat);
         if (!version.equals(Optional.of(run.get("version")))) {
             return new Result(NO_KUBEADM, "", "");
         }
@@ -53,29 +56,52 @@ final class Answers {
 
     private static String readApi(Run run) {
         Api api = run.api();
-        Stream<ObjectNode> watched = Texts.parse(run.get("objects")).path("items").valueStream()
+        Stream<ObjectNode> watched = Texts.parse(run.get("objects"))
+                .path("items")
+                .valueStream()
                 .map(ObjectRef::of)
                 .filter(api.objects::containsKey)
                 .map(ref -> withStatus(api, ref));
-        return String.join("\n=\n", list(watched), list(api.nodes().stream()), list(api.pods.stream().map(Answers::pod)), String.join("\n", api.tokens));
+        return String.join(
+                "\n=\n",
+                list(watched),
+                list(api.nodes().stream()),
+                list(api.pods.stream().map(Answers::pod)),
+                String.join("\n", api.tokens));
     }
 
     private static ObjectNode withStatus(Api api, ObjectRef ref) {
         ObjectNode object = api.get(ref);
-        List<Api.Pod> pods = api.pods.stream().filter(pod -> pod.addon().workload().equals(ref)).toList();
+        List<Api.Pod> pods = api.pods.stream()
+                .filter(pod -> pod.addon().workload().equals(ref))
+                .toList();
         if (!pods.isEmpty()) {
             object.putObject("status")
                     .put("replicas", pods.size())
-                    .put("updatedReplicas", pods.stream().filter(pod -> pod.template().equals(object.at("/spec/template"))).count());
+                    .put(
+                            "updatedReplicas",
+                            pods.stream()
+                                    .filter(pod -> pod.template().equals(object.at("/spec/template")))
+                                    .count());
         }
         return object;
     }
 
     private static ObjectNode pod(Api.Pod pod) {
         ObjectNode object = Api.empty(ObjectRef.system("Pod", pod.name()));
-        object.withObject("/metadata").put("creationTimestamp", pod.created().toString()).putObject("labels").put("k8s-app", pod.addon().app());
-        object.putObject("spec").put("nodeName", pod.node()).set("containers", pod.template().at("/spec/containers"));
-        object.putObject("status").put("phase", "Running").putArray("conditions").addObject().put("type", "Ready").put("status", "True");
+        object.withObject("/metadata")
+                .put("creationTimestamp", pod.created().toString())
+                .putObject("labels")
+                .put("k8s-app", pod.addon().app());
+        object.putObject("spec")
+                .put("nodeName", pod.node())
+                .set("containers", pod.template().at("/spec/containers"));
+        object.putObject("status")
+                .put("phase", "Running")
+                .putArray("conditions")
+                .addObject()
+                .put("type", "Ready")
+                .put("status", "True");
         return object;
     }
 

@@ -5,7 +5,6 @@ import static dev.trueup.workflow.model.World.Aftermath.NOTHING;
 import static dev.trueup.workflow.model.World.Aftermath.REBOOT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trueup.parts.Diffs;
 import dev.trueup.workflow.ModelRun;
 import dev.trueup.workflow.Outcome;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
@@ -31,10 +29,16 @@ class AnyKillPointTest {
 
     /** The kinds of step before which something is half written, written but not loaded, or loaded but not saved. */
     private static final List<String> INSIDE_A_SCRIPT = List.of(
-            "wrote a file", "wrote a manifest", "restarted a unit", "restarted a static pod", "saved the healthy copy", "replaced a pod");
+            "wrote a file",
+            "wrote a manifest",
+            "restarted a unit",
+            "restarted a static pod",
+            "saved the healthy copy",
+            "replaced a pod");
 
     /** Mostly nothing, since the others load what the next run would have to. */
-    private static final List<World.Aftermath> AFTERMATHS = List.of(NOTHING, NOTHING, NOTHING, KUBELET_READS_MANIFESTS, REBOOT);
+    private static final List<World.Aftermath> AFTERMATHS =
+            List.of(NOTHING, NOTHING, NOTHING, KUBELET_READS_MANIFESTS, REBOOT);
 
     private final Map<String, Map<String, String>> onBareHosts = new HashMap<>();
 
@@ -47,9 +51,11 @@ class AnyKillPointTest {
     void aThenBEqualsBOrBIsRefused(@ForAll("sequences") ClusterFiles.Sequence files, @ForAll Random random) {
         World start = World.bare();
         if (random.nextInt(4) > 0) {
-            start = ModelRun.applied(start, files.installed(), random.nextLong()).copy();
+            start = ModelRun.applied(start, files.installed(), random.nextLong())
+                    .copy();
         }
-        List<World.Moment> moments = ModelRun.applied(start, files.first(), random.nextLong()).history();
+        List<World.Moment> moments =
+                ModelRun.applied(start, files.first(), random.nextLong()).history();
 
         List<World.Moment> kills = killPoints(moments, random);
         for (World.Moment kill : kills) {
@@ -62,7 +68,8 @@ class AnyKillPointTest {
             coverage.check(Outcome.Ending.REFUSED).percentage(share -> share > 5);
         });
         Statistics.label("killed before it")
-                .coverage(coverage -> INSIDE_A_SCRIPT.forEach(kind -> coverage.check(kind).count(count -> count > 0)));
+                .coverage(coverage ->
+                        INSIDE_A_SCRIPT.forEach(kind -> coverage.check(kind).count(count -> count > 0)));
     }
 
     /** Checks the property for one file after one kill, and returns the reasons if the file is refused. */
@@ -80,24 +87,23 @@ class AnyKillPointTest {
             return outcome.errors().stream().map(error -> story + ": " + error).toList();
         }
         assertThat(outcome.errors()).as(story).isEmpty();
-        Map<String, String> wanted = onBareHosts.computeIfAbsent(file, _ -> ModelRun.applied(World.bare(), file, random.nextLong()).state());
-        assertThat(differences(world.state(), wanted)).as(story).isEmpty();
+        Map<String, String> wanted = onBareHosts.computeIfAbsent(
+                file,
+                _ -> ModelRun.applied(World.bare(), file, random.nextLong()).state());
+        assertThat(State.differences(world.state(), wanted)).as(story).isEmpty();
         return List.of();
     }
 
     /** Each of another kind, so that rare steps are not crowded out. The unlisted kinds count as one. */
     private static List<World.Moment> killPoints(List<World.Moment> moments, Random random) {
         List<List<World.Moment>> kinds = new ArrayList<>(moments.stream()
-                .collect(Collectors.groupingBy(moment -> INSIDE_A_SCRIPT.indexOf(moment.kind()), TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        moment -> INSIDE_A_SCRIPT.indexOf(moment.kind()), TreeMap::new, Collectors.toList()))
                 .values());
         Collections.shuffle(kinds, random);
-        return kinds.stream().limit(KILLS).map(kind -> kind.get(random.nextInt(kind.size()))).toList();
-    }
-
-    private static String differences(Map<String, String> present, Map<String, String> wanted) {
-        return Stream.concat(present.keySet().stream(), wanted.keySet().stream())
-                .distinct()
-                .map(key -> Diffs.unified(key, present.getOrDefault(key, "(absent)"), wanted.getOrDefault(key, "(absent)")))
-                .collect(Collectors.joining());
+        return kinds.stream()
+                .limit(KILLS)
+                .map(kind -> kind.get(random.nextInt(kind.size())))
+                .toList();
     }
 }

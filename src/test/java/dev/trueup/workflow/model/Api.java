@@ -49,7 +49,8 @@ final class Api {
 
     /** A copy that may be changed and put back. */
     ObjectNode get(ObjectRef ref) {
-        return Objects.requireNonNull(objects.get(ref), () -> ref + " does not exist").deepCopy();
+        return Objects.requireNonNull(objects.get(ref), () -> ref + " does not exist")
+                .deepCopy();
     }
 
     /** Stores an object, and records when its spec and data were last changed. */
@@ -57,11 +58,19 @@ final class Api {
         ObjectRef ref = ObjectRef.of(object);
         JsonNode earlier = objects.getOrDefault(ref, Yaml.object());
         ObjectNode metadata = object.withObject("/metadata");
-        metadata.put("creationTimestamp", earlier.at("/metadata/creationTimestamp").asString(now.toString()));
-        boolean changed = !object.path("spec").equals(earlier.path("spec")) || !object.path("data").equals(earlier.path("data"));
+        metadata.put(
+                "creationTimestamp", earlier.at("/metadata/creationTimestamp").asString(now.toString()));
+        boolean changed = !object.path("spec").equals(earlier.path("spec"))
+                || !object.path("data").equals(earlier.path("data"));
         ObjectNode write = metadata.putArray("managedFields").addObject().put("manager", "trueup");
-        write.put("time", changed ? now.toString() : earlier.at("/metadata/managedFields/0/time").asString(now.toString()));
-        Stream.of("spec", "data").filter(object::has).forEach(field -> write.withObject("/fieldsV1").putObject("f:" + field));
+        write.put(
+                "time",
+                changed
+                        ? now.toString()
+                        : earlier.at("/metadata/managedFields/0/time").asString(now.toString()));
+        Stream.of("spec", "data")
+                .filter(object::has)
+                .forEach(field -> write.withObject("/fieldsV1").putObject("f:" + field));
         objects.put(ref, object);
     }
 

@@ -22,7 +22,13 @@ final class ApiScripts {
     static final Map<String, Consumer<Run>> ALL = Map.ofEntries(
             entry("bind-admins", run -> bind(run, "cluster-admins")),
             entry("upload-kubeadm-config", ApiScripts::uploadKubeadmConfig),
-            entry("upload-kubelet-config", run -> publish(run, KUBELET_CONFIG, Texts.object(run.get("kubelet_patch")).path("data"), "kubelet-config")),
+            entry(
+                    "upload-kubelet-config",
+                    run -> publish(
+                            run,
+                            KUBELET_CONFIG,
+                            Texts.object(run.get("kubelet_patch")).path("data"),
+                            "kubelet-config")),
             entry("allow-joins", ApiScripts::allowJoins),
             entry("create-token", ApiScripts::createToken),
             entry("delete-tokens", ApiScripts::deleteTokens),
@@ -42,25 +48,35 @@ final class ApiScripts {
     }
 
     private static void bind(Run run, String... names) {
-        Stream.of(names).forEach(name -> put(run, "wrote RBAC", Api.empty(ObjectRef.clusterWide("ClusterRoleBinding", "kubeadm:" + name))));
+        Stream.of(names)
+                .forEach(name -> put(
+                        run, "wrote RBAC", Api.empty(ObjectRef.clusterWide("ClusterRoleBinding", "kubeadm:" + name))));
     }
 
     private static void publish(Run run, ObjectRef configMap, JsonNode data, String role) {
         put(run, "wrote kubeadm's ConfigMap", Api.empty(configMap).set("data", data));
         Stream.of("Role", "RoleBinding")
-                .forEach(kind -> put(run, "wrote RBAC", Api.empty(new ObjectRef(kind, configMap.namespace(), "kubeadm:" + role))));
+                .forEach(kind -> put(
+                        run, "wrote RBAC", Api.empty(new ObjectRef(kind, configMap.namespace(), "kubeadm:" + role))));
     }
 
     private static void uploadKubeadmConfig(Run run) {
-        JsonNode data = Yaml.object().put("ClusterConfiguration", Yaml.write(Kubeadm.of(run).cluster()));
+        JsonNode data = Yaml.object()
+                .put("ClusterConfiguration", Yaml.write(Kubeadm.of(run).cluster()));
         publish(run, Membership.KUBEADM_CONFIG, data, "nodes-kubeadm-config");
     }
 
     private static void allowJoins(Run run) {
         createToken(run);
         put(run, "wrote RBAC", Api.empty(ObjectRef.clusterWide("ClusterRole", "kubeadm:get-nodes")));
-        bind(run, "get-nodes", "kubelet-bootstrap", "node-autoapprove-bootstrap", "node-autoapprove-certificate-rotation");
-        JsonNode data = Yaml.object().put("kubeconfig", Pki.kubeconfig(Kubeadm.of(run).setting("/controlPlaneEndpoint"), ""));
+        bind(
+                run,
+                "get-nodes",
+                "kubelet-bootstrap",
+                "node-autoapprove-bootstrap",
+                "node-autoapprove-certificate-rotation");
+        JsonNode data =
+                Yaml.object().put("kubeconfig", Pki.kubeconfig(Kubeadm.of(run).setting("/controlPlaneEndpoint"), ""));
         publish(run, new ObjectRef("ConfigMap", "kube-public", "cluster-info"), data, "bootstrap-signer-clusterinfo");
         deleteTokens(run);
     }
@@ -78,10 +94,14 @@ final class ApiScripts {
     private static void markNode(Run run) {
         ObjectNode node = run.api().get(ObjectRef.clusterWide("Node", run.get("node")));
         for (String marks : List.of("labels", "annotations")) {
-            node.withObject("/metadata/" + marks).setAll(Texts.object(run.get(marks))).removeNulls();
+            node.withObject("/metadata/" + marks)
+                    .setAll(Texts.object(run.get(marks)))
+                    .removeNulls();
         }
         ArrayNode taints = node.withArray("/spec/taints")
-                .removeIf(taint -> run.lines("old_taints").contains(taint.path("key").asString() + ":" + taint.path("effect").asString()));
+                .removeIf(taint -> run.lines("old_taints")
+                        .contains(taint.path("key").asString() + ":"
+                                + taint.path("effect").asString()));
         run.lines("new_taints").forEach(taint -> taints.add(Texts.object(taint)));
         put(run, "marked a Node", node);
     }
@@ -131,7 +151,8 @@ final class ApiScripts {
     private static void resume(Run run) {
         ObjectNode workload = run.api().get(inKubectl(run, run.get("workload")));
         JsonNode operation = Texts.parse(run.get("resume")).path(0);
-        workload.withObject("/spec").set(operation.path("path").asString().replace("/spec/", ""), operation.path("value"));
+        workload.withObject("/spec")
+                .set(operation.path("path").asString().replace("/spec/", ""), operation.path("value"));
         put(run, "ended a rollout", workload);
     }
 

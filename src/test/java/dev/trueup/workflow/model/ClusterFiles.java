@@ -51,7 +51,8 @@ public final class ClusterFiles {
      * often close to the one before it, and the second may be the first again.
      */
     public static Arbitrary<Sequence> sequences() {
-        return Combinators.combine(Arbitraries.of(25, 60), Arbitraries.of(0, 10, 50)).flatAs(ClusterFiles::sequences);
+        return Combinators.combine(Arbitraries.of(25, 60), Arbitraries.of(0, 10, 50))
+                .flatAs(ClusterFiles::sequences);
     }
 
     /** The numbers are the chances, in percent, that a row is chosen anew for the first and for the second file. */
@@ -77,7 +78,10 @@ public final class ClusterFiles {
     }
 
     private static String file(List<List<String>> chosen, int index) {
-        return with(chosen.stream().map(row -> row.get(index)).filter(yaml -> !yaml.isEmpty()).toArray(String[]::new));
+        return with(chosen.stream()
+                .map(row -> row.get(index))
+                .filter(yaml -> !yaml.isEmpty())
+                .toArray(String[]::new));
     }
 
     private static String quoted(String text) {

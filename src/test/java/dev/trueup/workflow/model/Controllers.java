@@ -39,9 +39,17 @@ final class Controllers {
             ObjectNode node = Api.empty(ref.get());
             node.withObject("/status/nodeInfo")
                     .put("machineID", host.address)
-                    .put("kubeletVersion", "v" + kubelet.loaded().get(kubelet.arguments().getFirst()));
-            node.withArray("/status/addresses").addObject().put("type", "InternalIP").put("address", host.address);
-            node.withArray("/status/conditions").addObject().put("type", "Ready").put("status", "True");
+                    .put(
+                            "kubeletVersion",
+                            "v" + kubelet.loaded().get(kubelet.arguments().getFirst()));
+            node.withArray("/status/addresses")
+                    .addObject()
+                    .put("type", "InternalIP")
+                    .put("address", host.address);
+            node.withArray("/status/conditions")
+                    .addObject()
+                    .put("type", "Ready")
+                    .put("status", "True");
             world.api.put(node, world.now());
         }
         Running manager = world.controlPlane().staticPods.get(StaticPod.CONTROLLER_MANAGER.name());
@@ -62,9 +70,11 @@ final class Controllers {
         }
         JsonNode template = workload.at("/spec/template");
         if (!workload.at("/spec/updateStrategy/type").asString("").equals("OnDelete")) {
-            api.pods.removeIf(pod -> pod.addon().equals(addon) && !pod.template().equals(template));
+            api.pods.removeIf(
+                    pod -> pod.addon().equals(addon) && !pod.template().equals(template));
         }
-        List<String> nodes = api.nodes().stream().map(node -> ObjectRef.of(node).name()).toList();
+        List<String> nodes =
+                api.nodes().stream().map(node -> ObjectRef.of(node).name()).toList();
         if (nodes.isEmpty() || !api.objects.containsKey(addon.config())) {
             return;
         }
@@ -82,13 +92,17 @@ final class Controllers {
 
     static Optional<Api.Pod> proxyOn(World world, Machine host) {
         return host.nodeName()
-                .flatMap(node -> world.api.podsOf(Addon.KUBE_PROXY).stream().filter(pod -> pod.node().equals(node)).findFirst());
+                .flatMap(node -> world.api.podsOf(Addon.KUBE_PROXY).stream()
+                        .filter(pod -> pod.node().equals(node))
+                        .findFirst());
     }
 
     /** kube-proxy clears up after another mode only across the line between nftables and the other two. */
     private static void writeRules(World world, Machine host) {
         proxyOn(world, host).ifPresent(pod -> {
-            String mode = Texts.parse(pod.config().path("config.conf").asString()).path("mode").asString();
+            String mode = Texts.parse(pod.config().path("config.conf").asString())
+                    .path("mode")
+                    .asString();
             host.proxyRules.removeIf(other -> other.equals("nftables") || mode.equals("nftables"));
             host.proxyRules.add(mode);
         });

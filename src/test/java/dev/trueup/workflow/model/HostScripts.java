@@ -23,7 +23,13 @@ final class HostScripts {
             entry("try-static-pod", HostScripts::restartPod),
             entry("end-trial", HostScripts::saveHealthy),
             entry("write-manifest", HostScripts::writeManifest),
-            entry("put-encryption", run -> run.write("wrote keys", Keys.FILE, Keys.forStage(run.host(), run.lines("stage"), run.world().now()))),
+            entry(
+                    "put-encryption",
+                    run -> run.write(
+                            "wrote keys",
+                            Keys.FILE,
+                            Keys.forStage(
+                                    run.host(), run.lines("stage"), run.world().now()))),
             entry("drop-encryption", run -> run.remove(Keys.FILE)),
             entry("repair-pki", HostScripts::repairPki),
             entry("finalize", HostScripts::rotateKubeletCertificate),
@@ -81,14 +87,21 @@ final class HostScripts {
 
     private static void saveHealthy(Run run) {
         for (String path : run.lines("trial_files")) {
-            run.host().files.compute(Trial.healthyCopy(run.get("component"), path), (_, _) -> run.host().files.get(path));
+            run.host()
+                    .files
+                    .compute(
+                            Trial.healthyCopy(run.get("component"), path),
+                            (_, _) -> run.host().files.get(path));
         }
         run.step("saved the healthy copy", run.get("component"));
     }
 
     private static void writeManifest(Run run) {
         if (!run.get("phase").isEmpty()) {
-            run.write("wrote a manifest", Layout.manifest(run.get("name")), Kubeadm.of(run).manifest(run.get("name")));
+            run.write(
+                    "wrote a manifest",
+                    Layout.manifest(run.get("name")),
+                    Kubeadm.of(run).manifest(run.get("name")));
         }
     }
 
@@ -108,7 +121,10 @@ final class HostScripts {
 
     private static void giveKubeletCredentials(Run run, String endpoint) {
         run.require(run.world().isApiUp(), "the kubelet gets no certificate while the API is down");
-        run.write("wrote a credential", Layout.KUBELET_CLIENT_PEM, Pki.certificate("system:node:" + run.host().nodeName().orElseThrow()));
+        run.write(
+                "wrote a credential",
+                Layout.KUBELET_CLIENT_PEM,
+                Pki.certificate("system:node:" + run.host().nodeName().orElseThrow()));
         run.write("wrote a credential", Layout.KUBELET_CONF, Pki.rotatingKubeconfig(endpoint));
     }
 
@@ -119,8 +135,12 @@ final class HostScripts {
         run.write("wrote a credential", Layout.CA, Pki.certificate("ca"));
         run.write("wrote a credential", Layout.BOOTSTRAP_CONF, Pki.kubeconfig(endpoint, "token: withheld"));
         if (!run.get("join_config").isEmpty()) {
-            ObjectNode stored = Texts.object(run.api().get(ApiScripts.KUBELET_CONFIG).at("/data/kubelet").asString());
-            run.write("wrote a file", Systemd.KUBELET_CONFIG, Yaml.write(ConfigTrees.merge(stored, Texts.object(run.get("kubelet_patch")))));
+            ObjectNode stored = Texts.object(
+                    run.api().get(ApiScripts.KUBELET_CONFIG).at("/data/kubelet").asString());
+            run.write(
+                    "wrote a file",
+                    Systemd.KUBELET_CONFIG,
+                    Yaml.write(ConfigTrees.merge(stored, Texts.object(run.get("kubelet_patch")))));
         }
         restartUnit(run, "kubelet");
         giveKubeletCredentials(run, endpoint);

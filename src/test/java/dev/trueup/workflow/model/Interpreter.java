@@ -15,9 +15,26 @@ import java.util.stream.Stream;
 final class Interpreter {
     /** Those that only define functions, or whose work leaves no trace in the model. */
     private static final Set<String> WITHOUT_EFFECT = Set.of(
-            "addon", "check-containerd", "check-kubelet", "cri-status", "downloading", "encryption-keys", "kubeadm", "kubectl",
-            "load-modules", "ownership", "prefetch", "preflight", "prepare-static-pod", "proxy-rules", "proxying", "pull-pause",
-            "tidy-registries", "trust-store", "trusted", "watching");
+            "addon",
+            "check-containerd",
+            "check-kubelet",
+            "cri-status",
+            "downloading",
+            "encryption-keys",
+            "kubeadm",
+            "kubectl",
+            "load-modules",
+            "ownership",
+            "prefetch",
+            "preflight",
+            "prepare-static-pod",
+            "proxy-rules",
+            "proxying",
+            "pull-pause",
+            "tidy-registries",
+            "trust-store",
+            "trusted",
+            "watching");
 
     private static final Pattern START = Pattern.compile("(?m)^(?=# shellcheck shell=)");
     private static final Map<String, String> NAMES_BY_TEXT = resources();
@@ -39,7 +56,8 @@ final class Interpreter {
     private static Map<String, String> resources() {
         Map<String, String> names = new HashMap<>();
         try (Stream<Path> files = Files.walk(Path.of("src/main/resources"))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".sh")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".sh")).toList()) {
                 names.put(Files.readString(file), file.getFileName().toString().replace(".sh", ""));
             }
         } catch (IOException e) {

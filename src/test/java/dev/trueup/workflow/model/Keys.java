@@ -62,13 +62,15 @@ final class Keys {
         Machine host = world.controlPlane();
         Map<String, String> readers = new TreeMap<>();
         Optional.ofNullable(host.staticPods.get(StaticPod.API_SERVER.name()))
-                .ifPresent(server -> readers.put("the running API server", server.loaded().getOrDefault(FILE, "")));
+                .ifPresent(server ->
+                        readers.put("the running API server", server.loaded().getOrDefault(FILE, "")));
         wouldLoad(host, MANIFEST, FILE).ifPresent(text -> readers.put("a restarted API server", text));
         wouldLoad(host, Trial.healthyCopy(StaticPod.API_SERVER.name(), MANIFEST), HEALTHY_FILE)
                 .ifPresent(text -> readers.put("the last healthy copy", text));
         readers.forEach((reader, text) -> world.api.stored.forEach(objects -> {
             if (!keys(text, objects.resource()).contains(objects.key())) {
-                throw new IllegalStateException("after \"%s\", %s cannot read %s with [%s]".formatted(step, reader, objects, text.strip()));
+                throw new IllegalStateException(
+                        "after \"%s\", %s cannot read %s with [%s]".formatted(step, reader, objects, text.strip()));
             }
         }));
     }
@@ -76,7 +78,8 @@ final class Keys {
     private static Optional<String> wouldLoad(Machine host, String manifest, String keyFile) {
         return host.text(manifest)
                 .map(text -> text.contains(FILE)
-                        ? host.text(keyFile).orElseThrow(() -> new IllegalStateException(manifest + " lacks " + keyFile))
+                        ? host.text(keyFile)
+                                .orElseThrow(() -> new IllegalStateException(manifest + " lacks " + keyFile))
                         : "");
     }
 

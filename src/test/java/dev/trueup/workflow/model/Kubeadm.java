@@ -20,8 +20,14 @@ record Kubeadm(JsonNode init, JsonNode cluster, JsonNode proxy, List<String> pat
 
     static Kubeadm of(Run run) {
         return READ.computeIfAbsent(List.of(run.get("kubeadm_config"), run.get("kubeadm_patches")), texts -> {
-            List<JsonNode> documents = Stream.of(texts.getFirst().split("(?m)^---$", -1)).map(Texts::parse).toList();
-            return new Kubeadm(documents.get(0), documents.get(1), documents.get(2), texts.getLast().lines().toList());
+            List<JsonNode> documents = Stream.of(texts.getFirst().split("(?m)^---$", -1))
+                    .map(Texts::parse)
+                    .toList();
+            return new Kubeadm(
+                    documents.get(0),
+                    documents.get(1),
+                    documents.get(2),
+                    texts.getLast().lines().toList());
         });
     }
 
@@ -36,13 +42,22 @@ record Kubeadm(JsonNode init, JsonNode cluster, JsonNode proxy, List<String> pat
     /** As JSON, which is YAML too. */
     String manifest(String name) {
         ObjectNode pod = Api.empty(ObjectRef.system("Pod", name));
-        ObjectNode container = pod.withArray("/spec/containers").addObject().put("name", name).put("image", image(name));
+        ObjectNode container =
+                pod.withArray("/spec/containers").addObject().put("name", name).put("image", image(name));
         JsonNode section = section(name);
         ArrayNode command = container.putArray("command").add(name);
         ownFlags(name).forEach(command::add);
-        section.path("extraArgs").forEach(flag -> command.add("--" + flag.path("name").asString() + "=" + flag.path("value").asString("")));
-        section.path("extraEnvs").forEach(variable -> container.withArray("/env").add(variable));
-        section.path("extraVolumes").forEach(volume -> mount(pod, volume.path("name").asString(), volume.path("hostPath").asString(), volume.path("mountPath").asString()));
+        section.path("extraArgs")
+                .forEach(flag -> command.add("--" + flag.path("name").asString() + "="
+                        + flag.path("value").asString("")));
+        section.path("extraEnvs")
+                .forEach(variable -> container.withArray("/env").add(variable));
+        section.path("extraVolumes")
+                .forEach(volume -> mount(
+                        pod,
+                        volume.path("name").asString(),
+                        volume.path("hostPath").asString(),
+                        volume.path("mountPath").asString()));
         if (name.equals("etcd")) {
             mount(pod, "etcd-data", Layout.ETCD_DATA, Layout.ETCD_DATA);
         }
@@ -55,31 +70,47 @@ record Kubeadm(JsonNode init, JsonNode cluster, JsonNode proxy, List<String> pat
         addon.objects().forEach(ref -> objects.put(ref, Api.empty(ref)));
         ObjectNode data = objects.get(addon.config()).putObject("data");
         ObjectNode spec = objects.get(addon.workload()).putObject("spec");
-        ObjectNode container = spec.withArray("/template/spec/containers").addObject().put("name", name).put("image", image(name));
+        ObjectNode container = spec.withArray("/template/spec/containers")
+                .addObject()
+                .put("name", name)
+                .put("image", image(name));
         if (addon.equals(Addon.COREDNS)) {
-            data.put("Corefile", ".:53 {\n    kubernetes %s\n    forward . /etc/resolv.conf\n}\n".formatted(setting("/networking/dnsDomain")));
-            spec.put("replicas", 2).putObject("strategy").put("type", "RollingUpdate");
+            data.put(
+                    "Corefile",
+                    ".:53 {\n    kubernetes %s\n    forward . /etc/resolv.conf\n}\n"
+                            .formatted(setting("/networking/dnsDomain")));
+            spec.put("replicas", 2)
+                    .set("strategy", Texts.object("{type: RollingUpdate, rollingUpdate: {maxUnavailable: 1}}"));
             container.set("resources", Texts.object("{requests: {cpu: 100m, memory: 70Mi}, limits: {memory: 170Mi}}"));
             patched(objects.get(addon.workload()), "corednsdeployment");
         } else {
-            data.put("config.conf", Yaml.write(((ObjectNode) proxy.deepCopy()).put("clusterCIDR", setting("/networking/podSubnet"))));
+            data.put(
+                    "config.conf",
+                    Yaml.write(((ObjectNode) proxy.deepCopy()).put("clusterCIDR", setting("/networking/podSubnet"))));
             spec.putObject("updateStrategy").put("type", "RollingUpdate");
         }
         return objects.values().stream().map(JsonNode::toString).collect(Collectors.joining("\n---\n", "", "\n"));
     }
 
     private JsonNode section(String name) {
-        return cluster.at(switch (name) {
-            case "etcd" -> "/etcd/local";
-            case "kube-apiserver" -> "/apiServer";
-            case "kube-controller-manager" -> "/controllerManager";
-            default -> "/scheduler";
-        });
+        return cluster.at(
+                switch (name) {
+                    case "etcd" -> "/etcd/local";
+                    case "kube-apiserver" -> "/apiServer";
+                    case "kube-controller-manager" -> "/controllerManager";
+                    default -> "/scheduler";
+                });
     }
 
     private List<String> ownFlags(String name) {
         return switch (name) {
-            case "etcd" -> List.of("--data-dir=" + Layout.ETCD_DATA, "--initial-advertise-peer-urls=https://%s:2380".formatted(init.at("/localAPIEndpoint/advertiseAddress").asString()), "--cert-file=" + Layout.certificate("etcd/server"));
+            case "etcd" ->
+                List.of(
+                        "--data-dir=" + Layout.ETCD_DATA,
+                        "--initial-advertise-peer-urls=https://%s:2380"
+                                .formatted(init.at("/localAPIEndpoint/advertiseAddress")
+                                        .asString()),
+                        "--cert-file=" + Layout.certificate("etcd/server"));
             case "kube-apiserver" ->
                 List.of(
                         "--service-cluster-ip-range=" + setting("/networking/serviceSubnet"),
@@ -104,8 +135,15 @@ record Kubeadm(JsonNode init, JsonNode cluster, JsonNode proxy, List<String> pat
     }
 
     private static void mount(ObjectNode pod, String name, String hostPath, String mountPath) {
-        pod.withArray("/spec/volumes").addObject().put("name", name).putObject("hostPath").put("path", hostPath);
-        pod.withArray("/spec/containers/0/volumeMounts").addObject().put("name", name).put("mountPath", mountPath);
+        pod.withArray("/spec/volumes")
+                .addObject()
+                .put("name", name)
+                .putObject("hostPath")
+                .put("path", hostPath);
+        pod.withArray("/spec/containers/0/volumeMounts")
+                .addObject()
+                .put("name", name)
+                .put("mountPath", mountPath);
     }
 
     private ObjectNode patched(ObjectNode object, String target) {
@@ -126,10 +164,12 @@ record Kubeadm(JsonNode init, JsonNode cluster, JsonNode proxy, List<String> pat
             switch (base.path(field.getKey())) {
                 case ObjectNode inner -> merge(inner, field.getValue());
                 case ArrayNode list ->
-                    field.getValue().forEach(entry -> list.valueStream()
-                            .filter(present -> present.path("name").equals(entry.path("name")))
-                            .findFirst()
-                            .ifPresentOrElse(present -> merge((ObjectNode) present, entry), () -> list.add(entry)));
+                    field.getValue()
+                            .forEach(entry -> list.valueStream()
+                                    .filter(present -> present.path("name").equals(entry.path("name")))
+                                    .findFirst()
+                                    .ifPresentOrElse(
+                                            present -> merge((ObjectNode) present, entry), () -> list.add(entry)));
                 default -> base.set(field.getKey(), field.getValue());
             }
         });

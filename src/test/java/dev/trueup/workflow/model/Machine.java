@@ -48,7 +48,9 @@ final class Machine {
     }
 
     Optional<String> findProgram(String name) {
-        return Stream.of(name, "/usr/local/bin/" + name, "/usr/bin/" + name).filter(this::has).findFirst();
+        return Stream.of(name, "/usr/local/bin/" + name, "/usr/bin/" + name)
+                .filter(this::has)
+                .findFirst();
     }
 
     Optional<Running> unit(String name) {

@@ -26,8 +26,16 @@ public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
 
     @Override
     public Shell shell(String name) {
-        HostSpec wanted = spec.hosts().stream().filter(host -> host.name().equals(name)).findFirst().orElseThrow();
-        return new ModelShell(world, world.machines.stream().filter(host -> host.address.equals(wanted.address())).findFirst().orElseThrow());
+        HostSpec wanted = spec.hosts().stream()
+                .filter(host -> host.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        return new ModelShell(
+                world,
+                world.machines.stream()
+                        .filter(host -> host.address.equals(wanted.address()))
+                        .findFirst()
+                        .orElseThrow());
     }
 
     @Override

@@ -39,7 +39,8 @@ public final class Pki {
     private Pki() {}
 
     public static String certificate(String subject, String... names) {
-        return ISSUED.computeIfAbsent(Stream.concat(Stream.of(subject), Stream.of(names).sorted()).toList(), _ -> issue(subject, names));
+        return ISSUED.computeIfAbsent(
+                Stream.concat(Stream.of(subject), Stream.of(names).sorted()).toList(), _ -> issue(subject, names));
     }
 
     /** The files that kubeadm's phases for certificates and kubeconfigs make, in their order. */
@@ -49,7 +50,14 @@ public final class Pki {
             files.put(Layout.key(name), "key\n");
             files.put(Layout.certificate(name), certificate);
         };
-        Stream.of("ca", "front-proxy-ca", "etcd/ca", "apiserver-kubelet-client", "front-proxy-client", "etcd/healthcheck-client", "apiserver-etcd-client")
+        Stream.of(
+                        "ca",
+                        "front-proxy-ca",
+                        "etcd/ca",
+                        "apiserver-kubelet-client",
+                        "front-proxy-client",
+                        "etcd/healthcheck-client",
+                        "apiserver-etcd-client")
                 .forEach(name -> pair.accept(name, certificate(name)));
         Stream.of("etcd/server", "etcd/peer").forEach(name -> pair.accept(name, certificate(name, address)));
         pair.accept("apiserver", certificate("apiserver", serverNames(kubeadm, address)));
@@ -77,10 +85,17 @@ public final class Pki {
                 kubeadm.nodeName(),
                 address,
                 Endpoint.host(kubeadm.setting("/controlPlaneEndpoint")),
-                Cidr.parse(kubeadm.setting("/networking/serviceSubnet")).orElseThrow().address(1),
+                Cidr.parse(kubeadm.setting("/networking/serviceSubnet"))
+                        .orElseThrow()
+                        .address(1),
                 "kubernetes",
                 "kubernetes.default.svc." + kubeadm.setting("/networking/dnsDomain"));
-        return Stream.concat(usual, kubeadm.cluster().at("/apiServer/certSANs").valueStream().map(JsonNode::asString))
+        return Stream.concat(
+                        usual,
+                        kubeadm.cluster()
+                                .at("/apiServer/certSANs")
+                                .valueStream()
+                                .map(JsonNode::asString))
                 .toArray(String[]::new);
     }
 
@@ -91,12 +106,18 @@ public final class Pki {
                 .toArray(GeneralName[]::new);
         try {
             var builder = new JcaX509v3CertificateBuilder(
-                    name, BigInteger.ONE, Date.from(Instant.EPOCH), Date.from(World.BOOT.plus(Duration.ofDays(365))), name, KEY.getPublic());
+                    name,
+                    BigInteger.ONE,
+                    Date.from(Instant.EPOCH),
+                    Date.from(World.BOOT.plus(Duration.ofDays(365))),
+                    name,
+                    KEY.getPublic());
             if (names.length > 0) {
                 builder.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(alternatives));
             }
             return Certificates.pem(new JcaX509CertificateConverter()
-                    .getCertificate(builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(KEY.getPrivate()))));
+                    .getCertificate(
+                            builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(KEY.getPrivate()))));
         } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }

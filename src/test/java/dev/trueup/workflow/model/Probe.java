@@ -34,7 +34,25 @@ final class Probe {
 
     private void system() {
         Instant now = run.world().now();
-        Map.of("ID", "debian", "uname", "host x86_64", "machine-id", host.address, "cpus", "4", "memory-kib", "8000000", "disk-kib", "50000000", "cgroup2", "yes", "systemd", "yes", "interface", "eth0 " + host.address + "/24")
+        Map.of(
+                        "ID",
+                        "debian",
+                        "uname",
+                        "host x86_64",
+                        "machine-id",
+                        host.address,
+                        "cpus",
+                        "4",
+                        "memory-kib",
+                        "8000000",
+                        "disk-kib",
+                        "50000000",
+                        "cgroup2",
+                        "yes",
+                        "systemd",
+                        "yes",
+                        "interface",
+                        "eth0 " + host.address + "/24")
                 .forEach((key, value) -> say("system", key, value));
         say("system", "clock", Duration.between(World.BOOT, now).toSeconds() + " " + now.getEpochSecond());
     }
@@ -42,12 +60,18 @@ final class Probe {
     private void files() {
         matches("paths").forEach(path -> {
             Machine.File file = host.files.get(path);
-            say("stat", path, file.modified().getEpochSecond() + " " + file.text().length());
+            say(
+                    "stat",
+                    path,
+                    file.modified().getEpochSecond() + " " + file.text().length());
         });
-        matches("contents").forEach(path -> host.files.get(path).text().lines().forEach(line -> say("text", path, line)));
+        matches("contents")
+                .forEach(path -> host.files.get(path).text().lines().forEach(line -> say("text", path, line)));
         for (String line : run.lines("programs")) {
             String name = line.split(" ", 2)[0];
-            host.findProgram(name).ifPresent(path -> say("program", name, path + " " + host.text(path).orElseThrow()));
+            host.findProgram(name)
+                    .ifPresent(path ->
+                            say("program", name, path + " " + host.text(path).orElseThrow()));
         }
         host.text(World.TRUST_BUNDLE).orElseThrow().lines().forEach(name -> report("trusted", name));
     }
@@ -67,9 +91,15 @@ final class Probe {
     private void processes() {
         for (String unit : run.lines("units")) {
             String boot = host.enabled.contains(unit) ? "enabled" : "disabled";
-            say("unit", unit, (host.units.containsKey(unit) ? "active " : "inactive ") + (host.has(Systemd.unitFile(unit)) ? boot : ""));
+            say(
+                    "unit",
+                    unit,
+                    (host.units.containsKey(unit) ? "active " : "inactive ")
+                            + (host.has(Systemd.unitFile(unit)) ? boot : ""));
             // trueup's own units have ended by the time that they are active.
-            host.unit(unit).filter(_ -> !unit.startsWith("trueup-")).ifPresent(process -> process("unit " + unit, process));
+            host.unit(unit)
+                    .filter(_ -> !unit.startsWith("trueup-"))
+                    .ifPresent(process -> process("unit " + unit, process));
         }
         host.staticPods.forEach((name, process) -> process("pod " + name, process));
     }
@@ -77,7 +107,8 @@ final class Probe {
     private void process(String key, Running process) {
         long ticks = Duration.between(World.BOOT, process.started()).toSeconds() * 100;
         String program = process.arguments().getFirst();
-        boolean replaced = !host.text(program).equals(Optional.ofNullable(process.loaded().get(program)));
+        boolean replaced =
+                !host.text(program).equals(Optional.ofNullable(process.loaded().get(program)));
         say("process", key, ticks + " " + ticks + " " + program + (replaced ? " (deleted)" : ""));
         say("arguments", key, String.join("\037", process.arguments()));
         process.environment().forEach((name, value) -> {
@@ -88,7 +119,9 @@ final class Probe {
     }
 
     private void health() {
-        host.staticPods.keySet().stream().filter(name -> StaticPods.isHealthy(host, name)).forEach(name -> report("healthy", name));
+        host.staticPods.keySet().stream()
+                .filter(name -> StaticPods.isHealthy(host, name))
+                .forEach(name -> report("healthy", name));
         host.unit("kubelet").ifPresent(_ -> report("healthy", "kubelet"));
         host.unit("containerd").ifPresent(_ -> {
             report("cri-loaded", "yes");
@@ -102,13 +135,19 @@ final class Probe {
     }
 
     private void network() {
-        host.unit("trueup-host").ifPresent(unit -> report("endpoint-address", unit.environment().get("HOSTS_LINE").split(" ", 2)[0]));
+        host.unit("trueup-host")
+                .ifPresent(unit -> report(
+                        "endpoint-address", unit.environment().get("HOSTS_LINE").split(" ", 2)[0]));
         host.unit("trueup-network").ifPresent(unit -> {
             report("pod-rules", unit.environment().get("POD_RANGE"));
-            unit.loaded().get("/etc/trueup/routes").lines().filter(line -> !line.startsWith("#")).forEach(route -> {
-                report("route", route);
-                report("own-route", route);
-            });
+            unit.loaded()
+                    .get("/etc/trueup/routes")
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .forEach(route -> {
+                        report("route", route);
+                        report("own-route", route);
+                    });
         });
         cacheAddresses(host.enabled).forEach(address -> report("cache-address", address));
         cacheAddresses(host.units.keySet()).forEach(address -> report("loopback-address", address));
@@ -122,7 +161,9 @@ final class Probe {
     }
 
     private static Stream<String> cacheAddresses(Set<String> units) {
-        return units.stream().filter(unit -> unit.startsWith(Systemd.DNS_ADDRESS)).map(unit -> unit.substring(Systemd.DNS_ADDRESS.length()));
+        return units.stream()
+                .filter(unit -> unit.startsWith(Systemd.DNS_ADDRESS))
+                .map(unit -> unit.substring(Systemd.DNS_ADDRESS.length()));
     }
 
     private void keys() {
@@ -134,7 +175,8 @@ final class Probe {
 
     private String ofAPart(String variable) {
         return run.get(run.script().variables().keySet().stream()
-                .filter(name -> name.startsWith("part") && name.substring(name.indexOf('_') + 1).equals(variable))
+                .filter(name -> name.startsWith("part")
+                        && name.substring(name.indexOf('_') + 1).equals(variable))
                 .findFirst()
                 .orElseThrow());
     }

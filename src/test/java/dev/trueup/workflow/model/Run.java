@@ -16,7 +16,9 @@ record Run(World world, Machine host, Script script) {
     }
 
     List<String> words(String variable) {
-        return Stream.of(get(variable).split("\\s", -1)).filter(word -> !word.isEmpty()).toList();
+        return Stream.of(get(variable).split("\\s", -1))
+                .filter(word -> !word.isEmpty())
+                .toList();
     }
 
     boolean is(String variable) {

@@ -3,12 +3,14 @@ package dev.trueup.workflow.model;
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Diffs;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.TrustStore;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -16,7 +18,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A world without its times, its records of the past, and differences of spelling. */
 final class State {
-    private static final List<String> TRACES = List.of("trueup.internal/unchanged-since-v1", "kubectl.kubernetes.io/restartedAt");
+    private static final List<String> TRACES =
+            List.of("trueup.internal/unchanged-since-v1", "kubectl.kubernetes.io/restartedAt");
 
     private static final Pattern PAUSE_FLAG = Pattern.compile("--pod-infra-container-image=[\\w./:-]+");
 
@@ -33,6 +36,15 @@ final class State {
         return state.entries;
     }
 
+    /** A unified diff; empty if they are the same. */
+    static String differences(Map<String, String> present, Map<String, String> wanted) {
+        return Stream.concat(present.keySet().stream(), wanted.keySet().stream())
+                .distinct()
+                .map(key ->
+                        Diffs.unified(key, present.getOrDefault(key, "(absent)"), wanted.getOrDefault(key, "(absent)")))
+                .collect(Collectors.joining());
+    }
+
     private void add(Machine host) {
         host.files.forEach((path, file) -> {
             // The trust store's record stays, so that its age can be compared with that of processes.
@@ -41,12 +53,13 @@ final class State {
                 entries.put(host.address + " has " + path, meaning(path, file.text()));
             }
         });
-        Stream.of(host.units, host.staticPods).forEach(processes -> processes.forEach((name, process) -> {
-            String who = host.address + " runs " + name + " with ";
-            entries.put(who + "arguments", process.arguments().toString());
-            entries.put(who + "variables", process.environment().toString());
-            process.loaded().forEach((path, text) -> entries.put(who + path, meaning(path, text)));
-        }));
+        Stream.of(host.units, host.staticPods)
+                .forEach(processes -> processes.forEach((name, process) -> {
+                    String who = host.address + " runs " + name + " with ";
+                    entries.put(who + "arguments", process.arguments().toString());
+                    entries.put(who + "variables", process.environment().toString());
+                    process.loaded().forEach((path, text) -> entries.put(who + path, meaning(path, text)));
+                }));
         entries.put(host.address + " starts at boot", host.enabled.toString());
         entries.put(host.address + " has the rules of", host.proxyRules.toString());
     }
@@ -56,7 +69,13 @@ final class State {
         api.pods.forEach(pod -> entries.merge(
                 pod.addon().name() + " on " + pod.node(), meaning(pod.template()) + pod.config(), String::concat));
         entries.put("join tokens", api.tokens.toString());
-        entries.put("etcd", api.stored.stream().map(objects -> Keys.withoutSerials(objects.toString())).sorted().toList().toString());
+        entries.put(
+                "etcd",
+                api.stored.stream()
+                        .map(objects -> Keys.withoutSerials(objects.toString()))
+                        .sorted()
+                        .toList()
+                        .toString());
     }
 
     private static String meaning(String path, String text) {
@@ -72,7 +91,8 @@ final class State {
         copy.withObject("/metadata").remove(List.of("creationTimestamp", "managedFields"));
         copy.findValues("annotations").forEach(annotations -> ((ObjectNode) annotations).remove(TRACES));
         if (copy.at("/spec/taints") instanceof ArrayNode taints) {
-            List<String> sorted = taints.valueStream().map(JsonNode::toString).sorted().toList();
+            List<String> sorted =
+                    taints.valueStream().map(JsonNode::toString).sorted().toList();
             copy.withObject("/spec").put("taints", sorted.toString());
         } else if (ObjectRef.of(copy).kind().equals("Node")) {
             copy.withObject("/spec").put("taints", "[]");

@@ -23,7 +23,8 @@ final class StaticPods {
     static void catchUp(World world, Machine host) {
         for (StaticPod pod : StaticPod.ALL) {
             String path = Layout.manifest(pod.name());
-            Optional<String> inUse = Optional.ofNullable(host.staticPods.get(pod.name())).map(process -> process.loaded().get(path));
+            Optional<String> inUse = Optional.ofNullable(host.staticPods.get(pod.name()))
+                    .map(process -> process.loaded().get(path));
             if (!inUse.equals(host.text(path))) {
                 restart(world, host, pod.name());
             }
@@ -37,7 +38,8 @@ final class StaticPods {
         }
         host.staticPods.remove(name);
         JsonNode manifest = Texts.parse(host.text(Layout.manifest(name)).orElse(""));
-        List<String> arguments = StaticPod.command(manifest).stream().map(StaticPods::expand).toList();
+        List<String> arguments =
+                StaticPod.command(manifest).stream().map(StaticPods::expand).toList();
         Set<String> paths = new HashSet<>(StaticPod.inputs(arguments));
         paths.add(Layout.manifest(name));
         if (!paths.stream().allMatch(host::has)) {
@@ -45,7 +47,9 @@ final class StaticPods {
         }
         Map<String, String> environment = new TreeMap<>(Map.of("PATH", "/usr/bin"));
         manifest.at("/spec/containers/0/env")
-                .forEach(variable -> environment.put(variable.path("name").asString(), expand(variable.path("value").asString(""))));
+                .forEach(variable -> environment.put(
+                        variable.path("name").asString(),
+                        expand(variable.path("value").asString(""))));
         Map<String, String> loaded = new TreeMap<>();
         paths.forEach(path -> loaded.put(path, host.text(path).orElseThrow()));
         host.staticPods.put(name, new Running(world.tick(), arguments, environment, loaded));

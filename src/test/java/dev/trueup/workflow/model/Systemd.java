@@ -40,17 +40,22 @@ final class Systemd {
         host.units.remove(unit);
         List<String> paths = new ArrayList<>(List.of(unitFile(unit)));
         paths.addAll(host.startingWith(UNITS + unit + ".service.d/"));
-        List<String> settings = paths.stream().flatMap(path -> host.text(path).orElse("").lines()).toList();
+        List<String> settings = paths.stream()
+                .flatMap(path -> host.text(path).orElse("").lines())
+                .toList();
         paths.addAll(INPUTS.getOrDefault(unit, List.of()));
-        boolean lockedOut = unit.equals("kubelet") && !host.has(Layout.KUBELET_CONF) && !host.has(Layout.BOOTSTRAP_CONF);
+        boolean lockedOut =
+                unit.equals("kubelet") && !host.has(Layout.KUBELET_CONF) && !host.has(Layout.BOOTSTRAP_CONF);
         if (lockedOut || !paths.stream().allMatch(host::has)) {
             return false;
         }
         Map<String, String> environment = new TreeMap<>(Map.of("PATH", "/usr/bin"));
         values(settings, "EnvironmentFile")
-                .forEach(path -> environment.putAll(variables(host.text(path.replaceFirst("^-", "")).orElse(""))));
+                .forEach(path -> environment.putAll(
+                        variables(host.text(path.replaceFirst("^-", "")).orElse(""))));
         List<String> arguments = words(values(settings, "ExecStart").getLast())
-                .flatMap(word -> word.startsWith("$") ? words(environment.getOrDefault(word.substring(1), "")) : Stream.of(word))
+                .flatMap(word ->
+                        word.startsWith("$") ? words(environment.getOrDefault(word.substring(1), "")) : Stream.of(word))
                 .toList();
         paths.add(arguments.getFirst());
         Map<String, String> loaded = new TreeMap<>();
@@ -63,7 +68,10 @@ final class Systemd {
     }
 
     private static List<String> values(List<String> lines, String key) {
-        return lines.stream().filter(line -> line.startsWith(key + "=")).map(line -> line.substring(key.length() + 1)).toList();
+        return lines.stream()
+                .filter(line -> line.startsWith(key + "="))
+                .map(line -> line.substring(key.length() + 1))
+                .toList();
     }
 
     private static Map<String, String> variables(String text) {

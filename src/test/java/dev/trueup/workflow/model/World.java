@@ -37,9 +37,21 @@ public final class World {
 
     /** Debian hosts at 192.0.2.1 to 192.0.2.3 on which trueup has never run. */
     public static World bare() {
-        List<Machine> machines = Stream.of(1, 2, 3).map(number -> new Machine("192.0.2." + number)).toList();
+        List<Machine> machines = Stream.of(1, 2, 3)
+                .map(number -> new Machine("192.0.2." + number))
+                .toList();
         for (Machine host : machines) {
-            Stream.of("iptables", "nft", "ip", "curl", "modprobe", "mount", "tar", "gzip", "apt-get", "update-ca-certificates")
+            Stream.of(
+                            "iptables",
+                            "nft",
+                            "ip",
+                            "curl",
+                            "modprobe",
+                            "mount",
+                            "tar",
+                            "gzip",
+                            "apt-get",
+                            "update-ca-certificates")
                     .forEach(name -> host.files.put("/usr/bin/" + name, new Machine.File("", BOOT)));
             host.files.put(TRUST_BUNDLE, new Machine.File("", BOOT));
         }
