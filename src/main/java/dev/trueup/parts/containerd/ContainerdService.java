@@ -74,7 +74,8 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
         if (change.hasReasons()) {
             Services.reviveFirst(host, UNIT, change);
             Script check = Script.of(ContainerdService.class, "check-containerd")
-                    .using(Script.of(ContainerdService.class, "cri-status"));
+                    .using(Script.of(ContainerdService.class, "cri-status"))
+                    .using(Script.of(ContainerdService.class, "keep-tasks"));
             change.then(Services.tryOut(host, trial, files, check, PROBATION));
         } else {
             PROXY.examine(host, proxy, findings);
