@@ -26,8 +26,9 @@ make_way() {
       await "$grace" old_is_gone || kill -KILL "$old_pid" || true
     fi
   fi
-  if [ "$manifest_pending" = false ] && ! await 25 has_started; then
-    # After repeated crashes the kubelet waits up to five minutes between tries; a restart makes it forget.
+  if ! await 20 has_started; then
+    # After repeated crashes the kubelet waits up to five minutes between tries. And one that was started while the API
+    # was down never lets go of a pod whose manifest has changed. A restart makes it forget both.
     flock -n /run/trueup/nudge sh -c 'systemctl restart kubelet && sleep 5' || true
   fi
 }

@@ -43,7 +43,10 @@ public final class PackagesPart implements Part {
             // kube-proxy brings its own, but reset needs one to remove the rules.
             needs.add(new Need("nft", "nftables", "nftables"));
         }
-        if (spec.containerd().install() == ContainerdSpec.Install.UPSTREAM) {
+        if (spec.kubeProxy().mode() == KubeProxySpec.Mode.IPVS) {
+// For the day when the mode is left, and its virtual servers and sets must go.
+needs.add(new Need("ipvsadm", "ipvsadm", "ipvsadm")); needs.add(new Need("ipset", "ipset", "ipset")); }
+if (spec.containerd().install() == ContainerdSpec.Install.UPSTREAM) {
             needs.add(new Need("tar", "tar", "tar"));
             needs.add(new Need("gzip", "gzip", "gzip"));
         }
