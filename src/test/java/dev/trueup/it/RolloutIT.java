@@ -68,7 +68,7 @@ assertThat(installed).noneMatch(change -> change.contains("reconfigure") || chan
 file -> {
 addPatch(file, "etcd", "json", "[{op: replace, path: /spec/volumes/1/hostPath/path, value: /mnt}]");
 addPatch(file, "kube-scheduler", "merge", "{spec: {priorityClasName: a}}");
-addPatch(file, "kube-apiserver", "json", "[{op: replace, path: /spec/containers/0/image, value: 'a:v1.33.5'}]"); },
+addPatch(file, "kube-apiserver", "json", "[{op: replace, path: /spec/containers/0/image, value: '10.77.0.1:5000/a:v1.33.5'}]"); },
 () -> assertThat(CLUSTER.refusal()).contains("would move its data", "no effect on priorityClasName", "the version 1.33.5"));
         CLUSTER.withFile(
                 file -> file.withObject("/hosts/1/kubelet/config").put("maxPots", 3),

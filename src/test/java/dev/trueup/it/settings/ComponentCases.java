@@ -62,7 +62,7 @@ final class ComponentCases implements SettingCases {
                                 4321,
                                 hostile,
                                 "{name: one, hostPath: /srv/one, mountPath: /one, readOnly: true, pathType: Directory}",
-                                "500m",
+                                "300m",
                                 "4Gi"),
                         cluster -> {
                             assertThat(proc(cluster, pod, "cmdline")).contains("--" + flag + "=4321");
@@ -70,7 +70,7 @@ final class ComponentCases implements SettingCases {
                             assertThat(proc(cluster, pod, "root/one/word")).containsExactly("one");
                             assertThat(proc(cluster, pod, "mounts"))
                                     .anyMatch(line -> line.matches("\\S+ /one \\S+ ro,.*"));
-                            assertThat(limits(cluster, pod)).isEqualTo("512 " + (4L << 30));
+                            assertThat(limits(cluster, pod)).isEqualTo("307 " + (4L << 30));
                         })
                 .change(
                         yaml.formatted(
@@ -79,7 +79,7 @@ final class ComponentCases implements SettingCases {
                                 5432,
                                 "second",
                                 "{name: two, hostPath: /srv/two, mountPath: /two, readOnly: false, pathType: File}",
-                                "250m",
+                                "200m",
                                 "3Gi"),
                         cluster -> {
                             assertThat(proc(cluster, pod, "cmdline")).contains("--" + flag + "=5432");
@@ -88,7 +88,7 @@ final class ComponentCases implements SettingCases {
                             assertThat(proc(cluster, pod, "mounts"))
                                     .anyMatch(line -> line.matches("\\S+ /two \\S+ rw,.*"))
                                     .noneMatch(line -> line.contains(" /one "));
-                            assertThat(limits(cluster, pod)).isEqualTo("256 " + (3L << 30));
+                            assertThat(limits(cluster, pod)).isEqualTo("204 " + (3L << 30));
                         })
                 .remove(cluster -> {
                     assertThat(proc(cluster, pod, "cmdline")).noneMatch(word -> word.endsWith("=5432"));
