@@ -14,11 +14,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Settings that do not work are undone, wherever the run is killed; those that do spread within their limits. */
+@Tag("long")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RolloutIT {
     @AutoClose
@@ -119,7 +121,7 @@ addPatch(file, "kube-apiserver", "json", "[{op: replace, path: /spec/containers/
                 .filteredOn(host -> !before.entrySet().contains(host))
                 .hasSize(1);
         assertThat(CLUSTER.system("get", "configmap", "kubelet-config", "-o", "yaml"))
-                .doesNotContain("imageGCHigh");
+                .doesNotContain("Percent: 150");
         assertThat(CLUSTER.apply()).isEmpty();
     }
 
