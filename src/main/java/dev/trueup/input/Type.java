@@ -109,7 +109,8 @@ public sealed interface Type {
             return switch (spelling) {
                 case EXACT -> key;
                 case LOWER_CASE -> key.toLowerCase(Locale.ROOT);
-                case FLAG -> key.toLowerCase(Locale.ROOT).replaceFirst("^--?", "").replace('_', '-');
+                case FLAG ->
+                    key.toLowerCase(Locale.ROOT).replaceFirst("^--?", "").replace('_', '-');
             };
         }
     }

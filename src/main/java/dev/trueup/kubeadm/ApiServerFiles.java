@@ -23,9 +23,11 @@ public final class ApiServerFiles {
 
     private ApiServerFiles() {}
 
-    public static boolean holds(String path) { return path.equals(ENCRYPTION) || FROM_FILE.contains(path); }
+    public static boolean holds(String path) {
+        return path.equals(ENCRYPTION) || FROM_FILE.contains(path);
+    }
 
-/** The texts by path. */
+    /** The texts by path. */
     public static Map<String, String> wanted(ApiServerSpec server) {
         Map<String, String> files = new TreeMap<>();
         server.audit().policy().ifPresent(policy -> files.put(AUDIT_POLICY, text(policy)));

@@ -34,12 +34,18 @@ public final class Images {
     }
 
     /** The image of a Pod, Deployment or DaemonSet; empty text for anything else. */
-    public static String of(JsonNode object) { return container(object).path("image").asString(""); }
+    public static String of(JsonNode object) {
+        return container(object).path("image").asString("");
+    }
 
-/** The container that bears the object's name, since a patch puts a sidecar first; or else the first. */
-public static JsonNode container(JsonNode object) {
+    /** The container that bears the object's name, since a patch puts a sidecar first; or else the first. */
+    public static JsonNode container(JsonNode object) {
         JsonNode pod = object.at("/spec/template").isObject() ? object.at("/spec/template") : object;
-        return pod.at("/spec/containers").valueStream().filter(container -> container.path("name").equals(object.at("/metadata/name"))).findFirst().orElse(pod.at("/spec/containers/0"));
+        return pod.at("/spec/containers")
+                .valueStream()
+                .filter(container -> container.path("name").equals(object.at("/metadata/name")))
+                .findFirst()
+                .orElse(pod.at("/spec/containers/0"));
     }
 
     private static String inRepository(ClusterSpec spec, String name, String tag) {

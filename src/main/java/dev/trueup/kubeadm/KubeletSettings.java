@@ -67,9 +67,11 @@ public final class KubeletSettings {
         }
         dropZeroes(copy.path("logging"));
         ObjectNode essence = (ObjectNode) ConfigTrees.withoutPlaceholders(copy);
-// An empty map turns eviction off, and none leaves the defaults.
-if (copy.path("evictionHard").isObject()) { essence.set("evictionHard", copy.path("evictionHard")); }
-return essence;
+        // An empty map turns eviction off, and none leaves the defaults.
+        if (copy.path("evictionHard").isObject()) {
+            essence.set("evictionHard", copy.path("evictionHard"));
+        }
+        return essence;
     }
 
     private static void dropZeroes(JsonNode tree) {

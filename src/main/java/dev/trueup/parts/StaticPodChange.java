@@ -10,19 +10,13 @@ import dev.trueup.facts.ProcessFact;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
-import dev.trueup.kubeadm.PodText;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -42,7 +36,7 @@ public final class StaticPodChange {
     private final Host host;
     private final Optional<ProcessFact> process;
     private final StaticPodState state;
-private final Change.Builder change;
+    private final Change.Builder change;
     private final ManagedFiles files;
     private final List<String> ownFiles = new ArrayList<>();
     private final List<Script> beforeManifest = new ArrayList<>();
@@ -56,7 +50,7 @@ private final Change.Builder change;
         this.process = host.facts().staticPod(pod.name());
         this.change = Change.on(host.target(), (process.isPresent() ? "restart " : "start ") + pod.name());
         this.state = new StaticPodState(pod, situation.spec(), host.facts());
-this.files = new ManagedFiles(host);
+        this.files = new ManagedFiles(host);
         ownFiles.add(Layout.manifest(pod.name()));
     }
 
@@ -94,7 +88,7 @@ this.files = new ManagedFiles(host);
     public void plan(Findings findings, Milestone... provides) {
         boolean writesManifest = explainManifest(findings);
         boolean writes = files.explain(change).hasReasons();
-        
+
         if (process.isPresent()) {
             change.disrupts(StaticPod.disruption(pod.name()), pod.name());
             // Only these two have the host's CAs mounted.
@@ -102,7 +96,8 @@ this.files = new ManagedFiles(host);
                 TrustStore.explainRestart(situation.spec(), host, process.get(), change);
             }
             if (!writesManifest) {
-                state.unloaded().forEach(path -> change.because(path + " is written but not loaded")); change.diff(state.diffToManifest());
+                state.unloaded().forEach(path -> change.because(path + " is written but not loaded"));
+                change.diff(state.diffToManifest());
             }
         } else if (!writesManifest) {
             change.because("it is not running");
@@ -114,7 +109,7 @@ this.files = new ManagedFiles(host);
             situation.rendered(pod.name()).ifPresent(manifest -> change.then(new ManifestCheck(situation, manifest)));
         }
         boolean healthy = process.isPresent() && pod.isHealthy(host.facts());
-Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce() && !filesLost);
+        Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce() && !filesLost);
         change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
                 .follows(Stage.runtime(host), Stage.kubelet(host))
                 .provides(provides)
@@ -128,8 +123,7 @@ Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce(
     }
 
     private Script script(boolean writes, boolean writesManifest) {
-        boolean manifestPending =
-                !state.diffToManifest().isEmpty();
+        boolean manifestPending = !state.diffToManifest().isEmpty();
         List<Script> steps = new ArrayList<>(List.of(Script.of(StaticPod.class, "prepare-static-pod"), files.script()));
         steps.addAll(beforeManifest);
         steps.add(Script.of(StaticPod.class, "write-manifest"));
@@ -189,6 +183,4 @@ Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce(
         }
         return ConfigTrees.withoutPlaceholders(manifest);
     }
-
-
 }

@@ -25,7 +25,9 @@ record StaticPodState(StaticPod pod, ClusterSpec spec, HostFacts host) {
                 && pod.isHealthy(host)
                 && host.has(Layout.manifest(pod.name()))
                 && unloaded().isEmpty()
-                && StaticPod.inputs(pod.arguments(host)).stream().filter(ApiServerFiles::holds).allMatch(host::has);
+                && StaticPod.inputs(pod.arguments(host)).stream()
+                        .filter(ApiServerFiles::holds)
+                        .allMatch(host::has);
     }
 
     /** The files that are written but not loaded. */
@@ -52,8 +54,11 @@ record StaticPodState(StaticPod pod, ClusterSpec spec, HostFacts host) {
         List<String> seen = new ArrayList<>(running.arguments());
         if (!running.environment().isEmpty()) {
             Map<String, String> variables = new HashMap<>();
-            Images.container(manifest).path("env")
-                    .forEach(variable -> variables.put(variable.path("name").asString(""), variable.path("value").asString(variable.has("valueFrom") ? "$()" : "")));
+            Images.container(manifest)
+                    .path("env")
+                    .forEach(variable -> variables.put(
+                            variable.path("name").asString(""),
+                            variable.path("value").asString(variable.has("valueFrom") ? "$()" : "")));
             words.addAll(proxyLines(variables));
             seen.addAll(proxyLines(running.environment()));
         }
@@ -63,7 +68,8 @@ record StaticPodState(StaticPod pod, ClusterSpec spec, HostFacts host) {
 
     private static List<String> proxyLines(Map<String, String> variables) {
         return variables.entrySet().stream()
-                .filter(variable -> ProxyVariables.isOne(variable.getKey()) && !variable.getValue().isEmpty())
+                .filter(variable -> ProxyVariables.isOne(variable.getKey())
+                        && !variable.getValue().isEmpty())
                 .map(variable -> variable.getKey() + "=" + variable.getValue())
                 .sorted()
                 .toList();
@@ -71,6 +77,10 @@ record StaticPodState(StaticPod pod, ClusterSpec spec, HostFacts host) {
 
     /** As the probe reports a command line, in which a line break is a space. */
     private static String lines(List<String> command) {
-        return command.stream().skip(1).filter(word -> !word.isEmpty()).map(word -> word.replace('\n', ' ')).collect(Collectors.joining("\n"));
+        return command.stream()
+                .skip(1)
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.replace('\n', ' '))
+                .collect(Collectors.joining("\n"));
     }
 }

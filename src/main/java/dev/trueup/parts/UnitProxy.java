@@ -68,9 +68,12 @@ public record UnitProxy(String unit) {
     }
 
     private Map<String, String> environment(HostFacts host) {
-        return host.unit(unit).process()
-// Between systemd's fork and the exec, the process is not the service yet.
-.filter(process -> process.executable().endsWith("/" + unit)).map(ProcessFact::environment).orElse(Map.of());
+        return host.unit(unit)
+                .process()
+                // Between systemd's fork and the exec, the process is not the service yet.
+                .filter(process -> process.executable().endsWith("/" + unit))
+                .map(ProcessFact::environment)
+                .orElse(Map.of());
     }
 
     /** Sorts after the names that people give to theirs, such as http-proxy.conf, and so wins over them. */

@@ -18,7 +18,7 @@ public final class Masker {
     private static final String SEPARATOR = "\\\\?[\"']?[ \\t]*+[:=][ \\t]*+";
 
     private static final String VARIABLE = "(?:PASS|TOKEN|SECRET)[A-Z0-9_]*+\"?\\n[^\\n]{0,200}?[ \\t]value: ";
-private static final List<String> NAME_STARTS =
+    private static final List<String> NAME_STARTS =
             List.of("pass", "token", "secret", "auth", "key-data", "certificate");
 
     /**
@@ -46,8 +46,8 @@ private static final List<String> NAME_STARTS =
                     "(LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|FQyBQUklWQVRF|QUklWQVRFIEtFWS)[A-Za-z0-9+/=]++)"),
             new Form(List.of("://"), 0, "://([^\\s/\"]+)@"),
             // A container's variable, and its new value in a diff.
-new Form(NAME_STARTS, 0, VARIABLE + "([^\\n]++)", VARIABLE + "[^\\n]*+\\n\\+[ \\t]*+value: ([^\\n]++)"),
-new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
+            new Form(NAME_STARTS, 0, VARIABLE + "([^\\n]++)", VARIABLE + "[^\\n]*+\\n\\+[ \\t]*+value: ([^\\n]++)"),
+            new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
             new Form(
                     NAME_STARTS,
                     0,

@@ -10,7 +10,8 @@ final class ApiServerRules {
 
     static void check(ApiServerSpec server, List<Finding> findings) {
         server.sans().stream()
-                .filter(name -> !Names.isAddress(name) && (name.matches("[\\d.]+") || !Names.isDnsName(name.replaceFirst("^\\*\\.", ""))))
+                .filter(name -> !Names.isAddress(name)
+                        && (name.matches("[\\d.]+") || !Names.isDnsName(name.replaceFirst("^\\*\\.", ""))))
                 .forEach(name -> findings.add(
                         Finding.error("apiServer.sans", Wording.quote(name) + " is not a DNS name or an IP address")));
         checkAudit(server.audit(), findings);

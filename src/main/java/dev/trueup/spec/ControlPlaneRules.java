@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 final class ControlPlaneRules {
     private static final String TRUEUPS = "is set by trueup, which relies on its value; remove it";
     private static final String MOVES_DATA = "would change where etcd's data or members are; remove it";
-private static final Pattern DATA_SETTING = Pattern.compile("(?i)(--|ETCD_)(data.dir|wal.dir|config.file|force.new.cluster|etcd.prefix)|\"etcd-data\"|\"/var/lib/etcd[/\"]");
-private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][\\w.-]*");
+    private static final Pattern DATA_SETTING = Pattern.compile(
+            "(?i)(--|ETCD_)(data.dir|wal.dir|config.file|force.new.cluster|etcd.prefix)|\"etcd-data\"|\"/var/lib/etcd[/\"]");
+    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][\\w.-]*");
     private static final Pattern PROXY_VARIABLE = Pattern.compile("(?i)(https?|no)_proxy");
     private static final Pattern PLAIN_PATH = Pattern.compile("(/(?!\\.\\.?(?:/|$))[\\w.+@=,-]+)+/?");
 
@@ -125,8 +126,13 @@ private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][\\w.-]*");
             if (!VARIABLE.matcher(name).matches()) {
                 findings.add(Finding.error(path + ".env." + name, "a key is a variable's name, such as GOGC"));
             } else if (spec.proxy().isSet() && PROXY_VARIABLE.matcher(name).matches()) {
-                findings.add(Finding.error(path + ".env." + name, setFrom("proxy"))); } else if (name.startsWith("ETCD_")) {
-Optional.ofNullable(reserved.get(name.substring("ETCD_".length()).toLowerCase(Locale.ROOT).replace('_', '-'))).ifPresent(why -> findings.add(Finding.error(path + ".env." + name, why))); }
+                findings.add(Finding.error(path + ".env." + name, setFrom("proxy")));
+            } else if (name.startsWith("ETCD_")) {
+                Optional.ofNullable(reserved.get(name.substring("ETCD_".length())
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', '-')))
+                        .ifPresent(why -> findings.add(Finding.error(path + ".env." + name, why)));
+            }
         }
         component.featureGates().keySet().stream()
                 .filter(gate -> !gate.matches("[A-Za-z][A-Za-z0-9]*"))
@@ -152,7 +158,9 @@ Optional.ofNullable(reserved.get(name.substring("ETCD_".length()).toLowerCase(Lo
             if (!volume.mountPath().equals(volume.hostPath())) {
                 checkPath(volume.mountPath(), field + "mountPath", findings);
             }
-            if (path.equals("etcd") && volume.mountPath().matches("/var/lib/etcd(/.*)?")) { findings.add(Finding.error(field + "mountPath", MOVES_DATA + ", and mount the disk at /var/lib/etcd")); } else if (!mounts.add(volume.mountPath())) {
+            if (path.equals("etcd") && volume.mountPath().matches("/var/lib/etcd(/.*)?")) {
+                findings.add(Finding.error(field + "mountPath", MOVES_DATA + ", and mount the disk at /var/lib/etcd"));
+            } else if (!mounts.add(volume.mountPath())) {
                 findings.add(Finding.error(field + "mountPath", "another volume is mounted there"));
             }
         }
@@ -163,7 +171,11 @@ Optional.ofNullable(reserved.get(name.substring("ETCD_".length()).toLowerCase(Lo
             findings.add(Finding.error(
                     path + ".target", "the kubelet is not patched; put these settings in kubelet.config"));
         } else if (patch.target().equals("corednsdeployment") && dns.disabled()) {
-            findings.add(Finding.error(path + ".target", "there is nothing to patch, because dns.disabled is set")); } else if (patch.target().matches("etcd|kube-apiserver") && DATA_SETTING.matcher(patch.patch().json()).find()) { findings.add(Finding.error(path + ".patch", MOVES_DATA)); }
+            findings.add(Finding.error(path + ".target", "there is nothing to patch, because dns.disabled is set"));
+        } else if (patch.target().matches("etcd|kube-apiserver")
+                && DATA_SETTING.matcher(patch.patch().json()).find()) {
+            findings.add(Finding.error(path + ".patch", MOVES_DATA));
+        }
         if (patch.type().equals("json") != patch.patch().json().startsWith("[")) {
             findings.add(Finding.error(
                     path + ".patch", "must be a list of operations for type: json, and a mapping for the others"));

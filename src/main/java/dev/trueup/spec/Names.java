@@ -64,5 +64,6 @@ public final class Names {
     }
 
     static boolean isFlag(String text) {
-        return text.matches("[a-z0-9][a-z0-9.-]*"); }
+        return text.matches("[a-z0-9][a-z0-9.-]*");
+    }
 }

@@ -31,8 +31,14 @@ public final class SpecRules {
 
     private static void checkHostSettings(ClusterSpec spec, List<Finding> findings) {
         KubeletRules.check(spec.kubelet(), "kubelet", findings);
-if (spec.dns().nodeLocal().enabled() && spec.hosts().stream().map(spec::kubeletOf).anyMatch(kubelet -> kubelet.config().containsKey("clusterDNS") || kubelet.args().containsKey("cluster-dns"))) {
-findings.add(Finding.error("dns.nodeLocal.enabled", "sets the kubelets' clusterDNS, which the file sets too; remove one")); }
+        if (spec.dns().nodeLocal().enabled()
+                && spec.hosts().stream()
+                        .map(spec::kubeletOf)
+                        .anyMatch(kubelet -> kubelet.config().containsKey("clusterDNS")
+                                || kubelet.args().containsKey("cluster-dns"))) {
+            findings.add(Finding.error(
+                    "dns.nodeLocal.enabled", "sets the kubelets' clusterDNS, which the file sets too; remove one"));
+        }
         NodeRules.check(spec.nodes(), "nodes", findings);
         spec.groups().forEach((name, group) -> checkLayer(group, "groups." + name, findings));
         for (int i = 0; i < spec.hosts().size(); i++) {

@@ -19,7 +19,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-
 /** A cluster behind Squid, whose programs, images and packages are all at a name that only Squid resolves. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ProxyIT {

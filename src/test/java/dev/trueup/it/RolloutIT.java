@@ -32,7 +32,7 @@ class RolloutIT {
 
     private static List<String> installed;
 
-private final LabHost cp1 = LAB.host("cp1");
+    private final LabHost cp1 = LAB.host("cp1");
     private final LabHost w1 = LAB.host("w1");
 
     @BeforeAll
@@ -40,17 +40,17 @@ private final LabHost cp1 = LAB.host("cp1");
         LAB.editFile(file -> {
             file.withObject("/apiServer/encryption").put("provider", "secretbox");
             file.withObject("/apiServer/audit").put("policy", "rules: [{level: None}]");
-            file.withObject("/hosts/2/kubelet/config")
-                    .put("maxPods", 42);
+            file.withObject("/hosts/2/kubelet/config").put("maxPods", 42);
             file.withArray("/hosts/2/taints").add("special:PreferNoSchedule");
         });
-installed = CLUSTER.apply(); }
+        installed = CLUSTER.apply();
+    }
 
     @Test
     @Order(1)
     void aHostJoinsWithItsOwnSettings() {
-assertThat(CLUSTER.kubeletConfig("w2").path("maxPods").asInt()).isEqualTo(42);
-assertThat(installed).noneMatch(change -> change.contains("reconfigure") || change.contains("restart"));
+        assertThat(CLUSTER.kubeletConfig("w2").path("maxPods").asInt()).isEqualTo(42);
+        assertThat(installed).noneMatch(change -> change.contains("reconfigure") || change.contains("restart"));
         assertThat(LAB.kubectl("get", "node", "w2", "-o", "jsonpath={.spec.taints[*].key}"))
                 .isEqualTo("special");
         CLUSTER.assertSettled();
@@ -67,11 +67,17 @@ assertThat(installed).noneMatch(change -> change.contains("reconfigure") || chan
                 () -> assertThat(CLUSTER.refusal())
                         .contains("must be less than or equal to cpu limit", "needs --allow decrypt"));
         CLUSTER.withFile(
-file -> {
-addPatch(file, "etcd", "json", "[{op: replace, path: /spec/volumes/1/hostPath/path, value: /mnt}]");
-addPatch(file, "kube-scheduler", "merge", "{spec: {priorityClasName: a}}");
-addPatch(file, "kube-apiserver", "json", "[{op: replace, path: /spec/containers/0/image, value: '10.77.0.1:5000/a:v1.33.5'}]"); },
-() -> assertThat(CLUSTER.refusal()).contains("would move its data", "no effect on priorityClasName", "the version 1.33.5"));
+                file -> {
+                    addPatch(file, "etcd", "json", "[{op: replace, path: /spec/volumes/1/hostPath/path, value: /mnt}]");
+                    addPatch(file, "kube-scheduler", "merge", "{spec: {priorityClasName: a}}");
+                    addPatch(
+                            file,
+                            "kube-apiserver",
+                            "json",
+                            "[{op: replace, path: /spec/containers/0/image, value: '10.77.0.1:5000/a:v1.33.5'}]");
+                },
+                () -> assertThat(CLUSTER.refusal())
+                        .contains("would move its data", "no effect on priorityClasName", "the version 1.33.5"));
         CLUSTER.withFile(
                 file -> file.withObject("/hosts/1/kubelet/config").put("maxPots", 3),
                 () -> assertThat(CLUSTER.refusal()).contains("kubeadm rejects the configuration", "maxPots"));
@@ -195,9 +201,15 @@ addPatch(file, "kube-apiserver", "json", "[{op: replace, path: /spec/containers/
         file.withObject("/apiServer/args").put("no-such-flag", "1");
     }
 
-    private static void addPatch(ObjectNode file, String target, String type, String patch) { file.withArray("/kubeadm/patches").addObject().put("target", target).put("type", type).put("patch", patch); }
+    private static void addPatch(ObjectNode file, String target, String type, String patch) {
+        file.withArray("/kubeadm/patches")
+                .addObject()
+                .put("target", target)
+                .put("type", type)
+                .put("patch", patch);
+    }
 
-private static String failure() {
+    private static String failure() {
         Output output = CLUSTER.tryApply();
         assertThat(output.exitCode()).as(output.stdout()).isEqualTo(1);
         return Cluster.json(output).path("errors").toString();

@@ -21,12 +21,23 @@ class SettingsTest {
                 .isEqualTo(Yaml.read("{kind: K, failSwapOn: false, oomScoreAdj: 0}"));
     }
 
-    @Test void noEvictionThresholdsAreNotTheDefaults() { assertThat(KubeletSettings.essence(Yaml.read("{evictionHard: {}}")).has("evictionHard")).isTrue(); }
+    @Test
+    void noEvictionThresholdsAreNotTheDefaults() {
+        assertThat(KubeletSettings.essence(Yaml.read("{evictionHard: {}}")).has("evictionHard"))
+                .isTrue();
+    }
 
-@Test void aSidecarIsNotTakenForTheComponent() {
-assertThat(Images.of(Yaml.read("{metadata: {name: etcd}, spec: {containers: [{name: side, image: a}, {name: etcd, image: b}]}}"))).isEqualTo("b"); }
+    @Test
+    void aSidecarIsNotTakenForTheComponent() {
+        assertThat(
+                        Images.of(
+                                Yaml.read(
+                                        "{metadata: {name: etcd}, spec: {containers: [{name: side, image: a}, {name: etcd, image: b}]}}")))
+                .isEqualTo("b");
+    }
 
-@Test void flagsMatchWhoeverWroteThem() {
+    @Test
+    void flagsMatchWhoeverWroteThem() {
         String ours = KubeletSettings.flagsFile(Seen.spec(""), NODE);
         assertThat(KubeletSettings.flagsMatch(ours, SPEC, NODE)).isTrue();
         assertThat(KubeletSettings.flagsMatch(

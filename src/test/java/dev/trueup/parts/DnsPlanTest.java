@@ -93,10 +93,15 @@ class DnsPlanTest {
         String containers = "/spec/template/spec/containers";
         scene.rendered(DEPLOYMENT).withArray(containers).insertObject(0).put("name", "sidecar");
         scene.apply("dns: {resources: {limits: {cpu: 2}}}");
-        assertThat(scene.live(DEPLOYMENT).at(containers + "/0").has("resources")).isFalse();
-        assertThat(scene.live(DEPLOYMENT).at(containers + "/1/resources/limits/cpu").asString()).isEqualTo("2");
+        assertThat(scene.live(DEPLOYMENT).at(containers + "/0").has("resources"))
+                .isFalse();
+        assertThat(scene.live(DEPLOYMENT)
+                        .at(containers + "/1/resources/limits/cpu")
+                        .asString())
+                .isEqualTo("2");
         scene.apply("");
-        assertThat(scene.live(DEPLOYMENT).at(containers + "/1/resources/limits").has("cpu")).isFalse();
+        assertThat(scene.live(DEPLOYMENT).at(containers + "/1/resources/limits").has("cpu"))
+                .isFalse();
     }
 
     @Test

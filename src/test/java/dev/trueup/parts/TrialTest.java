@@ -28,7 +28,8 @@ class TrialTest {
                 explain() { echo "it read $(cat /etc/main)"; }
                 """;
         Script script = new Script("test", component + writes + "\n", Map.of(), Map.of(), false);
-        return new LocalShell(root).run(new Trial(Seen.spec("kubernetes: " + release), "thing", FILES, inForce).around(script));
+        return new LocalShell(root)
+                .run(new Trial(Seen.spec("kubernetes: " + release), "thing", FILES, inForce).around(script));
     }
 
     @BeforeEach
@@ -49,12 +50,15 @@ class TrialTest {
 
     @Test
     void theTrialAfterAKilledOneRestoresWhatLastWorked() throws Exception {
-        assertThat(trial("1.33.4", true, "put /etc/main good 022; put /etc/extra secret 077").exitCode()).isZero();
+        assertThat(trial("1.33.4", true, "put /etc/main good 022; put /etc/extra secret 077")
+                        .exitCode())
+                .isZero();
         trial("1.33.4", true, "put /etc/main bad 022; release /etc/extra; kill -KILL $$");
 
         assertThat(trial("1.33.4", false, "").stdout()).contains("restored, and it runs again");
         assertThat(root.resolve("etc/main")).hasContent("good");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(root.resolve("etc/extra")))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(root.resolve("etc/extra"))))
+                .isEqualTo("rw-------");
         assertThat(root.resolve("var/lib/trueup/v1/installed")).content().contains("/etc/extra");
     }
 
@@ -62,6 +66,8 @@ class TrialTest {
     void theFilesOfAnotherReleaseAreNotRestored() throws Exception {
         trial("1.33.4", true, "");
 
-        assertThat(trial("1.34.3", false, "put /etc/main bad 022").stdout()).contains("did not come back").doesNotContain("restored");
+        assertThat(trial("1.34.3", false, "put /etc/main bad 022").stdout())
+                .contains("did not come back")
+                .doesNotContain("restored");
     }
 }

@@ -49,11 +49,14 @@ class MaskerTest {
         assertThat(masker.mask(text)).isEqualTo(text);
     }
 
-    @Test void aSecretVariableOfAContainerIsMaskedInADiff() {
-String diff = "   - name: AWS_SECRET_ACCESS_KEY\n-    value: hunter1\n+    value: hunter2\n   - name: GOGC\n     value: 90\n";
-assertThat(new Masker().maskPatterns(diff)).doesNotContain("hunter").contains("value: 90"); }
+    @Test
+    void aSecretVariableOfAContainerIsMaskedInADiff() {
+        String diff =
+                "   - name: AWS_SECRET_ACCESS_KEY\n-    value: hunter1\n+    value: hunter2\n   - name: GOGC\n     value: 90\n";
+        assertThat(new Masker().maskPatterns(diff)).doesNotContain("hunter").contains("value: 90");
+    }
 
-@Test
+    @Test
     void aShortPasswordIsHiddenInLogsButDoesNotGarblePlans() {
         masker.add(new Secret("lab"));
         masker.add(new Secret(""));

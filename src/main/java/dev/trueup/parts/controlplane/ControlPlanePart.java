@@ -52,7 +52,8 @@ public final class ControlPlanePart implements Part {
 
     @Override
     public void plan(Situation situation, Findings findings) {
-        FixedSettings.refuseChanges(situation, findings); PatchEffects.refuseDropped(situation, findings);
+        FixedSettings.refuseChanges(situation, findings);
+        PatchEffects.refuseDropped(situation, findings);
         situation
                 .facts()
                 .rendered()
@@ -73,7 +74,11 @@ public final class ControlPlanePart implements Part {
         Map<String, String> wanted = ApiServerFiles.wanted(situation.spec().apiServer());
         wanted.forEach(files::wantPrivate);
         // Without a rendering the manifest stays, and with it the files that it names.
-if (situation.rendered(StaticPod.API_SERVER.name()).isPresent()) { ApiServerFiles.FROM_FILE.stream().filter(path -> !wanted.containsKey(path)).forEach(files::unwanted); }
+        if (situation.rendered(StaticPod.API_SERVER.name()).isPresent()) {
+            ApiServerFiles.FROM_FILE.stream()
+                    .filter(path -> !wanted.containsKey(path))
+                    .forEach(files::unwanted);
+        }
         server.owns(List.of(ApiServerFiles.ENCRYPTION));
         EncryptionStage.plan(situation, server, findings);
         server.plan(findings, Stage.API);

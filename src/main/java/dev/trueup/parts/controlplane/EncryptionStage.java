@@ -56,7 +56,9 @@ final class EncryptionStage {
         boolean lost = host.facts().reading("encryption-lost").isPresent();
         if (lost) {
             server.noteLostFiles();
-        } else if (encryption.next().equals(encryption.present()) || (encryption.next().isEmpty() && situation.rendered(StaticPod.API_SERVER.name()).isEmpty())) {
+        } else if (encryption.next().equals(encryption.present())
+                || (encryption.next().isEmpty()
+                        && situation.rendered(StaticPod.API_SERVER.name()).isEmpty())) {
             return;
         }
         Change.Builder change = server.change()

@@ -28,7 +28,7 @@ final class FixedSettings {
             }
         }
         refusePatchedVersion(situation, findings);
-Host host = situation.controlPlane();
+        Host host = situation.controlPlane();
         if (!host.facts().has(Layout.ETCD_MEMBER)
                 && Membership.hasSeenApi(host)
                 && !host.facts().has(Layout.key("ca"))) {
@@ -61,11 +61,19 @@ Host host = situation.controlPlane();
     }
 
     private static void refusePatchedVersion(Situation situation, Findings findings) {
-for (StaticPod pod : List.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER)) {
-situation.rendered(pod.name()).flatMap(text -> KubernetesVersion.parse(Images.tag(Images.of(Yaml.read(text))))).filter(version -> !version.equals(situation.spec().kubernetes()))
-.ifPresent(version -> findings.refuse(Target.CLUSTER, "a patch gives " + pod.name() + " the version " + version + "; only kubernetes may say that")); } }
+        for (StaticPod pod : List.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER)) {
+            situation
+                    .rendered(pod.name())
+                    .flatMap(text -> KubernetesVersion.parse(Images.tag(Images.of(Yaml.read(text)))))
+                    .filter(version -> !version.equals(situation.spec().kubernetes()))
+                    .ifPresent(version -> findings.refuse(
+                            Target.CLUSTER,
+                            "a patch gives " + pod.name() + " the version " + version
+                                    + "; only kubernetes may say that"));
+        }
+    }
 
-private static void refuseRanges(Situation situation, Findings findings) {
+    private static void refuseRanges(Situation situation, Findings findings) {
         HostFacts host = situation.controlPlane().facts();
         NetworkSpec network = situation.spec().network();
         Optional<String> services = stored(situation, "/networking/serviceSubnet")

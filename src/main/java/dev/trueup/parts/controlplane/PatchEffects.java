@@ -20,14 +20,24 @@ final class PatchEffects {
         List<KubeadmSpec.Patch> patches = situation.spec().kubeadm().patches();
         for (int i = 0; i < patches.size(); i++) {
             KubeadmSpec.Patch patch = patches.get(i);
-            List<JsonNode> rendered = Yaml.readAll(situation.rendered(patch.target().replace("deployment", "")).orElse(""));
+            List<JsonNode> rendered = Yaml.readAll(
+                    situation.rendered(patch.target().replace("deployment", "")).orElse(""));
             // A later patch may have taken a field away on purpose.
-            String later = patches.stream().skip(i + 1L).filter(other -> other.target().equals(patch.target())).map(other -> other.patch().json()).collect(Collectors.joining());
-            List<String> dropped = fields(patch).distinct()
-                    .filter(field -> !later.contains(field) && rendered.stream().allMatch(object -> object.findValue(field) == null))
+            String later = patches.stream()
+                    .skip(i + 1L)
+                    .filter(other -> other.target().equals(patch.target()))
+                    .map(other -> other.patch().json())
+                    .collect(Collectors.joining());
+            List<String> dropped = fields(patch)
+                    .distinct()
+                    .filter(field -> !later.contains(field)
+                            && rendered.stream().allMatch(object -> object.findValue(field) == null))
                     .toList();
             if (!rendered.isEmpty() && !dropped.isEmpty()) {
-                findings.refuse(Target.CLUSTER, "kubeadm.patches[%d] has no effect on %s; check the spelling and the nesting".formatted(i, String.join(", ", dropped)));
+                findings.refuse(
+                        Target.CLUSTER,
+                        "kubeadm.patches[%d] has no effect on %s; check the spelling and the nesting"
+                                .formatted(i, String.join(", ", dropped)));
             }
         }
     }
@@ -40,7 +50,12 @@ final class PatchEffects {
         return tree.valueStream()
                 .filter(operation -> operation.path("op").asString("").matches("add|replace"))
                 .flatMap(operation -> {
-                    String field = operation.path("path").asString("").replaceFirst(".*/", "").replace("~1", "/").replace("~0", "~");
+                    String field = operation
+                            .path("path")
+                            .asString("")
+                            .replaceFirst(".*/", "")
+                            .replace("~1", "/")
+                            .replace("~0", "~");
                     JsonNode value = operation.path("value");
                     return field.matches("-|\\d*") ? fields(value) : fields(field, value);
                 });
@@ -60,9 +75,13 @@ final class PatchEffects {
         if (name.startsWith("$")) {
             return Stream.empty();
         }
-        boolean stays = value.isValueNode() && !value.isNull() && !Set.of("", "0", "false").contains(value.asString());
+        boolean stays = value.isValueNode()
+                && !value.isNull()
+                && !Set.of("", "0", "false").contains(value.asString());
         List<String> inner = fields(value).toList();
         boolean holdsValues = value.isArray() && value.valueStream().anyMatch(JsonNode::isValueNode);
-        return stays || holdsValues || !inner.isEmpty() ? Stream.concat(Stream.of(name), inner.stream()) : Stream.empty();
+        return stays || holdsValues || !inner.isEmpty()
+                ? Stream.concat(Stream.of(name), inner.stream())
+                : Stream.empty();
     }
 }

@@ -141,7 +141,8 @@ public final class EtcdPart implements Part {
     }
 
     private static boolean keepsDataInPlace(JsonNode manifest) {
-        List<JsonNode> mounts = Images.container(manifest).path("volumeMounts")
+        List<JsonNode> mounts = Images.container(manifest)
+                .path("volumeMounts")
                 .valueStream()
                 .filter(mount -> (mount.path("mountPath").asString("") + "/").startsWith(Layout.ETCD_DATA + "/"))
                 .toList();

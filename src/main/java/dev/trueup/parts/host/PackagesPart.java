@@ -44,9 +44,11 @@ public final class PackagesPart implements Part {
             needs.add(new Need("nft", "nftables", "nftables"));
         }
         if (spec.kubeProxy().mode() == KubeProxySpec.Mode.IPVS) {
-// For the day when the mode is left, and its virtual servers and sets must go.
-needs.add(new Need("ipvsadm", "ipvsadm", "ipvsadm")); needs.add(new Need("ipset", "ipset", "ipset")); }
-if (spec.containerd().install() == ContainerdSpec.Install.UPSTREAM) {
+            // For the day when the mode is left, and its virtual servers and sets must go.
+            needs.add(new Need("ipvsadm", "ipvsadm", "ipvsadm"));
+            needs.add(new Need("ipset", "ipset", "ipset"));
+        }
+        if (spec.containerd().install() == ContainerdSpec.Install.UPSTREAM) {
             needs.add(new Need("tar", "tar", "tar"));
             needs.add(new Need("gzip", "gzip", "gzip"));
         }

@@ -27,7 +27,10 @@ class EncryptionScriptsTest {
     /** Returns the keys in the order of the file. */
     private List<String> put(String... stage) throws Exception {
         Script script = Scripts.owning(EncryptionStage.withKeys(Script.of(EncryptionStage.class, "put-encryption")));
-        assertThat(new LocalShell(root).run(script.with("stage", List.of(stage))).exitCode()).isZero();
+        assertThat(new LocalShell(root)
+                        .run(script.with("stage", List.of(stage)))
+                        .exitCode())
+                .isZero();
         return Yaml.read(Files.readString(file())).findValuesAsString("secret");
     }
 
@@ -41,11 +44,17 @@ class EncryptionScriptsTest {
         List<String> both = put("configmaps identity aescbc:k.1", "secrets secretbox:k.1 aescbc:k.1");
 
         assertThat(Base64.getDecoder().decode(old)).hasSize(32);
-        assertThat(both).containsExactly(both.getFirst(), old, both.getFirst()).first().isNotEqualTo(old);
-        assertThat(probe()).isEqualTo("reading\tencryption\tconfigmaps identity aescbc:k.1\nreading\tencryption\tsecrets secretbox:k.1 aescbc:k.1\n");
+        assertThat(both)
+                .containsExactly(both.getFirst(), old, both.getFirst())
+                .first()
+                .isNotEqualTo(old);
+        assertThat(probe())
+                .isEqualTo(
+                        "reading\tencryption\tconfigmaps identity aescbc:k.1\nreading\tencryption\tsecrets secretbox:k.1 aescbc:k.1\n");
         assertThat(put("secrets aescbc:k.1")).containsExactly(both.getFirst());
         assertThat(root.resolve("etc/kubernetes/trueup-discarded"))
-                .isDirectoryRecursivelyContaining(path -> Files.isRegularFile(path) && contentOf(path.toFile()).contains(old));
+                .isDirectoryRecursivelyContaining(path ->
+                        Files.isRegularFile(path) && contentOf(path.toFile()).contains(old));
     }
 
     @Test
