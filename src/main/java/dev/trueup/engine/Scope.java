@@ -105,19 +105,16 @@ public record Scope(Set<Target> limit, Set<String> parts) {
         return items.stream().filter(item -> covers(target.apply(item))).toList();
     }
 
-    /** What is restarted runs already, so it neither needs anything to be installed first, nor is waited for in vain. */
     private List<Problem> missingPrerequisites(List<Change> changes, List<Change> leftOut) {
         Map<Milestone, Change> withheld = new HashMap<>();
-        leftOut.stream()
-                .filter(change -> change.disruption() == Disruption.NONE)
-                .forEach(change -> change.provides().forEach(milestone -> withheld.putIfAbsent(milestone, change)));
+        leftOut.forEach(change -> change.provides().stream().filter(milestone -> binds(milestone, change)).forEach(milestone -> withheld.putIfAbsent(milestone, change)));
         List<Problem> problems = new ArrayList<>();
         for (Change change : changes) {
-            if (change.cleansUp() || change.disruption() != Disruption.NONE) {
+            if (change.cleansUp()) {
                 continue;
             }
             change.follows().stream()
-                    .filter(milestone -> !milestone.precaution())
+                    .filter(milestone -> binds(milestone, change))
                     .map(withheld::get)
                     .filter(Objects::nonNull)
                     .findFirst()
@@ -133,4 +130,6 @@ public record Scope(Set<Target> limit, Set<String> parts) {
         }
         return problems;
     }
+
+private static boolean binds(Milestone milestone, Change change) { return switch (milestone.need()) { case PRECAUTION -> false; case TO_INSTALL -> change.disruption() == Disruption.NONE; case STRICT -> true; }; }
 }

@@ -16,10 +16,12 @@ import dev.trueup.kube.Kubectl;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.NetworkSpec;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -63,7 +65,7 @@ public record Addon(String name, String source, String app, List<ObjectRef> obje
                     ObjectRef.system("DaemonSet", "trueup-dns-cache")));
 
     /** kube-proxy has its wanted settings, which new pods of others may need to reach the API. */
-    public static final Milestone SERVICES_ROUTED = new Milestone("Services routed", Target.CLUSTER, true);
+    public static final Milestone SERVICES_ROUTED = new Milestone("Services routed", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
     /** Without a service proxy or a pod network of ours, DNS depends on what the user installs. */
     public static boolean isDnsPromised(ClusterSpec spec) {
@@ -84,7 +86,14 @@ public record Addon(String name, String source, String app, List<ObjectRef> obje
         return workload().kind().equals("DaemonSet");
     }
 
-    /** Those of its objects that exist. */
+    /** Whether an object with one of kubeadm's names was installed by another tool. */
+    public static boolean isSomebodyElses(JsonNode object) {
+        List<String> writers = object.at("/metadata/managedFields").findValuesAsString("manager");
+        return object.at("/metadata/labels").has("app.kubernetes.io/managed-by")
+                || (!writers.isEmpty() && Collections.disjoint(writers, Set.of("kubeadm", "trueup")));
+    }
+
+/** Those of its objects that exist. */
     public List<ObjectRef> present(ApiFacts api) {
         return objects.stream().filter(ref -> api.object(ref).isPresent()).toList();
     }

@@ -60,7 +60,7 @@ public final class AddonPlan {
                 findings.defer(
                         Target.CLUSTER, name + "'s older pods", "their nodes run pods again", Disruption.RESTART);
             }
-            return findings.change(order.apply(plan.update(rendering.get())));
+            return findings.change(order.apply(plan.update(rendering.get()).follows(Stage.PULLS)));
         }
         if (!design.addon().present(api.get()).isEmpty()) {
             findings.defer(Target.CLUSTER, name, situation.renderingAwaited(), Disruption.RESTART);

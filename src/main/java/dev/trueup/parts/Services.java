@@ -41,7 +41,7 @@ public final class Services {
      * setting would break one more host.
      */
     public static void reviveFirst(Host host, String name, Change.Builder change) {
-        Milestone revived = new Milestone(name + " revived", Target.CLUSTER, true);
+        Milestone revived = new Milestone(name + " revived", Target.CLUSTER, Milestone.Need.PRECAUTION);
         if (host.facts().unit(name).active()) {
             change.follows(revived).restarts(name + " (containers keep running)");
         } else if (Membership.hasSeenApi(host)) {

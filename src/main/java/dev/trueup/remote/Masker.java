@@ -47,7 +47,9 @@ public final class Masker {
             new Form(List.of("://"), 0, "://([^\\s/\"]+)@"),
             // A container's variable, and its new value in a diff.
             new Form(NAME_STARTS, 0, VARIABLE + "([^\\n]++)", VARIABLE + "[^\\n]*+\\n\\+[ \\t]*+value: ([^\\n]++)"),
-            new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
+            // Go takes a proxy without a scheme too.
+new Form(List.of("_proxy"), 0, "(?i)_proxy(?:=\"?|\"?\\n[^\\n]{0,200}?[ \\t]value: \"?|\",\\s*+\"value\": ?\")([^\\s/\"]+)@"),
+new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
             new Form(
                     NAME_STARTS,
                     0,

@@ -3,6 +3,7 @@ package dev.trueup.spec;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,7 +31,13 @@ final class SourceRules {
                         Finding.error("etcd.imageTag", Wording.quote(tag) + " is not an image tag such as 3.5.21-0")));
     }
 
-    private static void checkContainerd(ContainerdSpec containerd, List<Finding> findings) {
+    /** In any version of the configuration. */
+private static boolean leavesSystemdCgroups(Map<?, ?> tree) {
+if (tree.get("runc") instanceof Map<?, ?> runc && runc.get("options") instanceof Map<?, ?> options && Boolean.FALSE.equals(options.get("SystemdCgroup"))) { return true; }
+return tree.values().stream().anyMatch(value -> value instanceof Map<?, ?> inner && leavesSystemdCgroups(inner)); }
+
+private static void checkContainerd(ContainerdSpec containerd, List<Finding> findings) {
+if (leavesSystemdCgroups(containerd.config())) { findings.add(Finding.error("containerd.config", "runc's SystemdCgroup must be true, since the kubelet uses systemd's cgroups")); }
         checkVersion(containerd, containerd.version(), "containerd.version", findings);
         checkVersion(containerd, containerd.runcVersion(), "containerd.runcVersion", findings);
         checkVersion(containerd, containerd.cniPluginsVersion(), "containerd.cniPluginsVersion", findings);

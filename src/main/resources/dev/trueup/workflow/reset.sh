@@ -61,7 +61,7 @@ fi
 [ "$wipe_etcd" = false ] || wipe /var/lib/etcd
 for folder in /var/lib/kubelet /var/log/pods /var/log/containers /etc/kubernetes; do wipe "$folder"; done
 [ "$(readlink /root/.kube/config)" != /etc/kubernetes/admin.conf ] || rm /root/.kube/config
-rm -rf /run/trueup/kubectl-cache "$ledger/healthy"
+rm -rf /run/trueup/kubectl-cache "$ledger/healthy" "$ledger/addons"
 rmdir /etc/trueup /etc/systemd/system/kubelet.service.d /etc/containerd/certs.d/* 2>/dev/null || true
 grep -qs . "$ledger/installed" || wipe "$ledger"
 rmdir /var/lib/trueup 2>/dev/null || true

@@ -44,7 +44,7 @@ class ScopeTest {
 
     @Test
     void aPrecautionThatIsLeftOutDoesNot() {
-        Milestone revived = new Milestone("revived", Target.CLUSTER, true);
+        Milestone revived = new Milestone("revived", Target.CLUSTER, Milestone.Need.PRECAUTION);
         Plan plan = plan(
                 change("w1", "start").provides(revived),
                 change("cp1", "restart").follows(revived));
@@ -59,8 +59,12 @@ class ScopeTest {
         assertThat(limit("w1").narrow(plan).problems()).isEmpty();
     }
 
-    @Test
-    void aPartMayBeSpelledLikeItsField() {
+    @Test void aStrictMilestoneBindsARestartToo() {
+Milestone strict = new Milestone("strict", Target.CLUSTER, Milestone.Need.STRICT);
+Plan plan = plan(change("cp1", "update").restarts("it").provides(strict), change("w1", "restart").restarts("it").follows(strict));
+assertThat(limit("w1").narrow(plan).problems()).hasSize(1); }
+
+@Test void aPartMayBeSpelledLikeItsField() {
         List<String> parts = List.of("dns", "kube-proxy");
         assertThat(Scope.EVERYTHING.only(parts, List.of("kubeProxy")).parts()).containsExactly("kube-proxy");
         assertThatThrownBy(() -> Scope.EVERYTHING.only(parts, List.of("")))

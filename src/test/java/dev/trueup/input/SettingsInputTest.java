@@ -52,6 +52,7 @@ class SettingsInputTest {
             etcd: {env: {ETCD_WAL_DIR: /mnt}}                               | where etcd's data
             etcd: {volumes: {name: a, hostPath: /mnt, mountPath: /var/lib/etcd}} | where etcd's data
             kubeadm: {patches: {target: etcd, patch: {args: [--wal-dir=/a]}}} | where etcd's data
+            containerd: {config: 'a.runtimes.runc.options.SystemdCgroup = false'} | SystemdCgroup must be true
             rollout: {maxUnavailable: 0}                                    | a number from 1
             """)
     void aBadValueGivesOneErrorOnItsLine(String line, String message) {

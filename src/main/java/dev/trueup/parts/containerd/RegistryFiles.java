@@ -41,7 +41,7 @@ final class RegistryFiles {
                 .filter(path -> !wanted.containsKey(path))
                 .forEach(files::unwanted);
         findings.change(files.explain(Change.on(host.target(), "configure registries"))
-                .provides(written(host), Stage.runtime(host))
+                .provides(written(host), Stage.runtime(host), Stage.PULLS)
                 .then(RunScript.on(host.name(), files.before(Script.of(RegistryFiles.class, "tidy-registries")))));
     }
 

@@ -90,7 +90,7 @@ public final class DnsPart implements Part {
     /** People disable kubeadm's CoreDNS in order to install their own, which usually has the same names. */
     private static void remove(Situation situation, ApiFacts api, Findings findings) {
         Predicate<ObjectRef> foreign =
-                ref -> api.object(ref).filter(DnsPart::isSomebodyElses).isPresent();
+                ref -> api.object(ref).filter(Addon::isSomebodyElses).isPresent();
         if (foreign.test(ADDON.workload())) {
             findings.notice(Target.CLUSTER, ADDON.workload() + " is not kubeadm's, so dns.disabled leaves it alone");
             return;
@@ -99,12 +99,6 @@ public final class DnsPart implements Part {
                 situation,
                 api,
                 ADDON.present(api).stream().filter(foreign.negate()).toList()));
-    }
-
-    private static boolean isSomebodyElses(JsonNode object) {
-        List<String> writers = object.at("/metadata/managedFields").findValuesAsString("manager");
-        return object.at("/metadata/labels").has("app.kubernetes.io/managed-by")
-                || (!writers.isEmpty() && Collections.disjoint(writers, Set.of("kubeadm", "trueup")));
     }
 
     private static void examine(Situation situation, ApiFacts api, Findings findings) {

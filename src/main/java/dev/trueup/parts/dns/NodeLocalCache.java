@@ -38,7 +38,7 @@ record NodeLocalCache(Situation situation, Findings findings) {
     static final String KUBELET_CONFIG = "/var/lib/kubelet/config.yaml";
 
     private static final Addon ADDON = Addon.DNS_CACHE;
-    private static final Milestone ADDRESSES = new Milestone("addresses of the DNS cache", Target.CLUSTER, true);
+    private static final Milestone ADDRESSES = new Milestone("addresses of the DNS cache", Target.CLUSTER, Milestone.Need.PRECAUTION);
     private static final Milestone OBJECTS = new Milestone("objects of the DNS cache", Target.CLUSTER);
     private static final int PODS_NAMED = 5;
 
@@ -143,7 +143,7 @@ record NodeLocalCache(Situation situation, Findings findings) {
         if (!nodes.isEmpty()) {
             findings.change(Change.on(Target.CLUSTER, "start " + ADDON.name() + " before pods are pointed at it")
                     .because("it does not answer on " + String.join(", ", nodes))
-                    .follows(ADDRESSES, OBJECTS)
+                    .follows(ADDRESSES, OBJECTS, Stage.PULLS)
                     .provides(Stage.DNS_FOR_PODS)
                     .then(new AddonRollout(design, situation, api).revive(pods.getOrDefault(false, List.of()), nodes)));
         }

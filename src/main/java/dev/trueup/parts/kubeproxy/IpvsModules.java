@@ -15,7 +15,7 @@ import java.util.List;
 /** The kernel modules of the ipvs mode, now and at boot. */
 final class IpvsModules {
     static final String FILE = "/etc/modules-load.d/trueup-ipvs.conf";
-    static final Milestone LOADED = new Milestone("IPVS modules", Target.CLUSTER, true);
+    static final Milestone LOADED = new Milestone("IPVS modules", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
     private IpvsModules() {}
 
