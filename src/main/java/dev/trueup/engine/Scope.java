@@ -107,7 +107,9 @@ public record Scope(Set<Target> limit, Set<String> parts) {
 
     private List<Problem> missingPrerequisites(List<Change> changes, List<Change> leftOut) {
         Map<Milestone, Change> withheld = new HashMap<>();
-        leftOut.forEach(change -> change.provides().stream().filter(milestone -> binds(milestone, change)).forEach(milestone -> withheld.putIfAbsent(milestone, change)));
+        leftOut.forEach(change -> change.provides().stream()
+                .filter(milestone -> binds(milestone, change))
+                .forEach(milestone -> withheld.putIfAbsent(milestone, change)));
         List<Problem> problems = new ArrayList<>();
         for (Change change : changes) {
             if (change.cleansUp()) {
@@ -131,5 +133,11 @@ public record Scope(Set<Target> limit, Set<String> parts) {
         return problems;
     }
 
-private static boolean binds(Milestone milestone, Change change) { return switch (milestone.need()) { case PRECAUTION -> false; case TO_INSTALL -> change.disruption() == Disruption.NONE; case STRICT -> true; }; }
+    private static boolean binds(Milestone milestone, Change change) {
+        return switch (milestone.need()) {
+            case PRECAUTION -> false;
+            case TO_INSTALL -> change.disruption() == Disruption.NONE;
+            case STRICT -> true;
+        };
+    }
 }

@@ -65,7 +65,8 @@ public record Addon(String name, String source, String app, List<ObjectRef> obje
                     ObjectRef.system("DaemonSet", "trueup-dns-cache")));
 
     /** kube-proxy has its wanted settings, which new pods of others may need to reach the API. */
-    public static final Milestone SERVICES_ROUTED = new Milestone("Services routed", Target.CLUSTER, Milestone.Need.PRECAUTION);
+    public static final Milestone SERVICES_ROUTED =
+            new Milestone("Services routed", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
     /** Without a service proxy or a pod network of ours, DNS depends on what the user installs. */
     public static boolean isDnsPromised(ClusterSpec spec) {
@@ -93,7 +94,7 @@ public record Addon(String name, String source, String app, List<ObjectRef> obje
                 || (!writers.isEmpty() && Collections.disjoint(writers, Set.of("kubeadm", "trueup")));
     }
 
-/** Those of its objects that exist. */
+    /** Those of its objects that exist. */
     public List<ObjectRef> present(ApiFacts api) {
         return objects.stream().filter(ref -> api.object(ref).isPresent()).toList();
     }

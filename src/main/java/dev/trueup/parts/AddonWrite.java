@@ -87,7 +87,13 @@ record AddonWrite(ObjectNode object, boolean creates, String diff, boolean outda
             if (!repatched
                     && kept != null
                     && ConfigTrees.same(present.path("spec").path(field.getKey()), field.getValue())) {
-                object.withObject("/spec").set(field.getKey(), kept.deepCopy()); } else if (!repatched && kept instanceof ObjectNode template && field.getKey().equals("template")) { object.withObject("/spec").set("template", keepingAdditions(template, field.getValue())); } }
+                object.withObject("/spec").set(field.getKey(), kept.deepCopy());
+            } else if (!repatched
+                    && kept instanceof ObjectNode template
+                    && field.getKey().equals("template")) {
+                object.withObject("/spec").set("template", keepingAdditions(template, field.getValue()));
+            }
+        }
         keepOthersMarks(object, live);
         WriteTimes.keepAge(object, live);
         boolean outdatesPods = !object.at(TEMPLATE).equals(live.at(TEMPLATE))
@@ -97,12 +103,13 @@ record AddonWrite(ObjectNode object, boolean creates, String diff, boolean outda
     }
 
     /** What others have added to the pod, such as spread constraints, is no difference, and so must survive a write. */
-private static ObjectNode keepingAdditions(ObjectNode live, JsonNode wanted) {
-ObjectNode template = live.deepCopy();
-template.withObject("/spec").remove("nodeSelector");
-return ConfigTrees.merge(template, wanted); }
+    private static ObjectNode keepingAdditions(ObjectNode live, JsonNode wanted) {
+        ObjectNode template = live.deepCopy();
+        template.withObject("/spec").remove("nodeSelector");
+        return ConfigTrees.merge(template, wanted);
+    }
 
-private static void keepOthersMarks(ObjectNode object, JsonNode live) {
+    private static void keepOthersMarks(ObjectNode object, JsonNode live) {
         Set<String> ours = Set.of(AddonDesign.OWNED, AddonDesign.PATCHES, WriteTimes.UNCHANGED_SINCE);
         for (String marks : List.of("/metadata/labels", "/metadata/annotations")) {
             live.at(marks).properties().stream()

@@ -22,15 +22,17 @@ public final class Stage {
     public static final Milestone STORAGE = new Milestone("storage", Target.CLUSTER);
 
     /** The control plane runs with its new settings, so that they may be stored for kubeadm. */
-    public static final Milestone CONTROL_PLANE_TRIED = new Milestone("control plane tried", Target.CLUSTER, Milestone.Need.PRECAUTION);
+    public static final Milestone CONTROL_PLANE_TRIED =
+            new Milestone("control plane tried", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
     /** The same for the kubelets that were running. */
-    public static final Milestone KUBELETS_TRIED = new Milestone("kubelets tried", Target.CLUSTER, Milestone.Need.PRECAUTION);
+    public static final Milestone KUBELETS_TRIED =
+            new Milestone("kubelets tried", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
     /** Every running containerd pulls images as the file says, with its proxy, logins and CAs. */
-public static final Milestone PULLS = new Milestone("pulls", Target.CLUSTER, Milestone.Need.PRECAUTION);
+    public static final Milestone PULLS = new Milestone("pulls", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
-private Stage() {}
+    private Stage() {}
 
     public static Milestone packages(Host host) {
         return new Milestone("packages", host.target());

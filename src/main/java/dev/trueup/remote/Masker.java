@@ -48,8 +48,11 @@ public final class Masker {
             // A container's variable, and its new value in a diff.
             new Form(NAME_STARTS, 0, VARIABLE + "([^\\n]++)", VARIABLE + "[^\\n]*+\\n\\+[ \\t]*+value: ([^\\n]++)"),
             // Go takes a proxy without a scheme too.
-new Form(List.of("_proxy"), 0, "(?i)_proxy(?:=\"?|\"?\\n[^\\n]{0,200}?[ \\t]value: \"?|\",\\s*+\"value\": ?\")([^\\s/\"]+)@"),
-new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
+            new Form(
+                    List.of("_proxy"),
+                    0,
+                    "(?i)_proxy(?:=\"?|\"?\\n[^\\n]{0,200}?[ \\t]value: \"?|\",\\s*+\"value\": ?\")([^\\s/\"]+)@"),
+            new Form(NAME_STARTS, 2, "--(?:token|password|certificate-key)[ ]++([^\\s-]\\S*+)"),
             new Form(
                     NAME_STARTS,
                     0,

@@ -32,12 +32,22 @@ final class SourceRules {
     }
 
     /** In any version of the configuration. */
-private static boolean leavesSystemdCgroups(Map<?, ?> tree) {
-if (tree.get("runc") instanceof Map<?, ?> runc && runc.get("options") instanceof Map<?, ?> options && Boolean.FALSE.equals(options.get("SystemdCgroup"))) { return true; }
-return tree.values().stream().anyMatch(value -> value instanceof Map<?, ?> inner && leavesSystemdCgroups(inner)); }
+    private static boolean leavesSystemdCgroups(Map<?, ?> tree) {
+        if (tree.get("runc") instanceof Map<?, ?> runc
+                && runc.get("options") instanceof Map<?, ?> options
+                && Boolean.FALSE.equals(options.get("SystemdCgroup"))) {
+            return true;
+        }
+        return tree.values().stream()
+                .anyMatch(value -> value instanceof Map<?, ?> inner && leavesSystemdCgroups(inner));
+    }
 
-private static void checkContainerd(ContainerdSpec containerd, List<Finding> findings) {
-if (leavesSystemdCgroups(containerd.config())) { findings.add(Finding.error("containerd.config", "runc's SystemdCgroup must be true, since the kubelet uses systemd's cgroups")); }
+    private static void checkContainerd(ContainerdSpec containerd, List<Finding> findings) {
+        if (leavesSystemdCgroups(containerd.config())) {
+            findings.add(Finding.error(
+                    "containerd.config",
+                    "runc's SystemdCgroup must be true, since the kubelet uses systemd's cgroups"));
+        }
         checkVersion(containerd, containerd.version(), "containerd.version", findings);
         checkVersion(containerd, containerd.runcVersion(), "containerd.runcVersion", findings);
         checkVersion(containerd, containerd.cniPluginsVersion(), "containerd.cniPluginsVersion", findings);

@@ -59,12 +59,17 @@ class ScopeTest {
         assertThat(limit("w1").narrow(plan).problems()).isEmpty();
     }
 
-    @Test void aStrictMilestoneBindsARestartToo() {
-Milestone strict = new Milestone("strict", Target.CLUSTER, Milestone.Need.STRICT);
-Plan plan = plan(change("cp1", "update").restarts("it").provides(strict), change("w1", "restart").restarts("it").follows(strict));
-assertThat(limit("w1").narrow(plan).problems()).hasSize(1); }
+    @Test
+    void aStrictMilestoneBindsARestartToo() {
+        Milestone strict = new Milestone("strict", Target.CLUSTER, Milestone.Need.STRICT);
+        Plan plan = plan(
+                change("cp1", "update").restarts("it").provides(strict),
+                change("w1", "restart").restarts("it").follows(strict));
+        assertThat(limit("w1").narrow(plan).problems()).hasSize(1);
+    }
 
-@Test void aPartMayBeSpelledLikeItsField() {
+    @Test
+    void aPartMayBeSpelledLikeItsField() {
         List<String> parts = List.of("dns", "kube-proxy");
         assertThat(Scope.EVERYTHING.only(parts, List.of("kubeProxy")).parts()).containsExactly("kube-proxy");
         assertThatThrownBy(() -> Scope.EVERYTHING.only(parts, List.of("")))

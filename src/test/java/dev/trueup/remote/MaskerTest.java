@@ -49,11 +49,13 @@ class MaskerTest {
         assertThat(masker.mask(text)).isEqualTo(text);
     }
 
-    @Test void aProxyWithoutASchemeIsMasked() {
-String text = "HTTPS_PROXY=bob:hunter2@proxy:3128\n- name: http_proxy\n  value: bob:hunter2@proxy\n";
-assertThat(new Masker().maskPatterns(text)).doesNotContain("hunter").contains("@proxy:3128"); }
+    @Test
+    void aProxyWithoutASchemeIsMasked() {
+        String text = "HTTPS_PROXY=bob:hunter2@proxy:3128\n- name: http_proxy\n  value: bob:hunter2@proxy\n";
+        assertThat(new Masker().maskPatterns(text)).doesNotContain("hunter").contains("@proxy:3128");
+    }
 
-@Test
+    @Test
     void aSecretVariableOfAContainerIsMaskedInADiff() {
         String diff =
                 "   - name: AWS_SECRET_ACCESS_KEY\n-    value: hunter1\n+    value: hunter2\n   - name: GOGC\n     value: 90\n";

@@ -73,7 +73,9 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
         facts.unit(UNIT).process().ifPresent(process -> TrustStore.explainRestart(spec, host, process, change));
         if (change.hasReasons()) {
             Services.reviveFirst(host, UNIT, change);
-if (facts.unit(UNIT).active() && Membership.hasSeenApi(host)) { change.provides(Stage.PULLS); }
+            if (facts.unit(UNIT).active() && Membership.hasSeenApi(host)) {
+                change.provides(Stage.PULLS);
+            }
             Script check = Script.of(ContainerdService.class, "check-containerd")
                     .using(Script.of(ContainerdService.class, "cri-status"))
                     .using(Script.of(ContainerdService.class, "keep-tasks"));

@@ -38,7 +38,8 @@ record NodeLocalCache(Situation situation, Findings findings) {
     static final String KUBELET_CONFIG = "/var/lib/kubelet/config.yaml";
 
     private static final Addon ADDON = Addon.DNS_CACHE;
-    private static final Milestone ADDRESSES = new Milestone("addresses of the DNS cache", Target.CLUSTER, Milestone.Need.PRECAUTION);
+    private static final Milestone ADDRESSES =
+            new Milestone("addresses of the DNS cache", Target.CLUSTER, Milestone.Need.PRECAUTION);
     private static final Milestone OBJECTS = new Milestone("objects of the DNS cache", Target.CLUSTER);
     private static final int PODS_NAMED = 5;
 

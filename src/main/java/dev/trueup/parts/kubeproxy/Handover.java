@@ -28,8 +28,11 @@ record Handover(Situation situation, ApiFacts api, Findings findings) {
 
     void plan() {
         KubeProxySpec spec = situation.spec().kubeProxy();
-        if (api.object(ADDON.workload()).filter(Addon::isSomebodyElses).isPresent()) { findings.notice(Target.CLUSTER, ADDON.workload() + " is not kubeadm's, so it and its rules are left alone"); return; }
-boolean runs = api.object(ADDON.workload()).isPresent();
+        if (api.object(ADDON.workload()).filter(Addon::isSomebodyElses).isPresent()) {
+            findings.notice(Target.CLUSTER, ADDON.workload() + " is not kubeadm's, so it and its rules are left alone");
+            return;
+        }
+        boolean runs = api.object(ADDON.workload()).isPresent();
         List<Host> littered =
                 situation.hosts().stream().filter(LeftoverRules::areOn).toList();
         if (spec.replacement().isEmpty()) {

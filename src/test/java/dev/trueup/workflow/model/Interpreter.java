@@ -21,6 +21,7 @@ final class Interpreter {
             "cri-status",
             "downloading",
             "encryption-keys",
+            "keep-tasks",
             "kubeadm",
             "kubectl",
             "load-modules",

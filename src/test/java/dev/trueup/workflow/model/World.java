@@ -44,6 +44,8 @@ public final class World {
             Stream.of(
                             "iptables",
                             "nft",
+                            "ipvsadm",
+                            "ipset",
                             "ip",
                             "curl",
                             "modprobe",
