@@ -21,6 +21,13 @@ note_process() {
   old_logs=$(container_logs)
 }
 
+api_answers() {
+  static_pod_answers kube-apiserver "$(static_pod_pid kube-apiserver)"
+}
+
+awaits_api=false
+[ "$name" != etcd ] || ! api_answers || awaits_api=true
+
 # A process that has started since the plan has read whatever is not written here.
 planned_pid=$old_pid
 note_process

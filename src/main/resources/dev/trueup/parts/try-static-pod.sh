@@ -12,6 +12,10 @@ has_process() {
   [ -n "$(static_pod_pid "$name")" ]
 }
 
+# Before the kubelet starts a changed pod it tells the API server, which without etcd takes 34 s to fail each request.
+usual_start=20
+[ "$name" != etcd ] || usual_start=120
+
 make_way() {
   # The kubelet replaces the pod by itself only if the manifest differs from the one that it last read.
   [ "$(manifest_sum)" = "$old_sum" ] || manifest_pending=true
@@ -26,7 +30,9 @@ make_way() {
       await "$grace" old_is_gone || kill -KILL "$old_pid" || true
     fi
   fi
-  if ! await 20 has_started; then
+  start_patience=20
+  [ "$manifest_pending" = false ] || start_patience=$usual_start
+  if ! await "$start_patience" has_started; then
     # After repeated crashes the kubelet waits up to five minutes between tries. And one that was started while the API
     # was down never lets go of a pod whose manifest has changed. A restart makes it forget both.
     flock -n /run/trueup/nudge sh -c 'systemctl restart kubelet && sleep 5' || true
@@ -67,7 +73,7 @@ comes_up() {
   if [ "$restorable" = false ]; then
     await "$patience" serves
   else
-    await 75 has_started && await "$patience" serves_or_keeps_crashing && serves && ! await "$probation" has_ended
+    await $((usual_start + 60)) has_started && await "$patience" serves_or_keeps_crashing && serves && ! await "$probation" has_ended
   fi
 }
 
@@ -78,7 +84,11 @@ load() {
   fatal_crashes=2
   [ -n "$old_pid" ] || [ "$writes_files" = true ] || fatal_crashes=1
   make_way
-  comes_up && return
+  if comes_up; then
+    # What follows needs the API, which takes a while to find etcd again.
+    [ "$awaits_api" = false ] || await 90 api_answers || true
+    return
+  fi
   manifest_pending=false
   note_process
   return 1
