@@ -18,7 +18,8 @@ phase() {
 print_addon() {
   if [ "$prints_addons" = true ]; then
     printed=$(phase addon "$1" --print-manifest)
-    printf '%s\n' "$printed" | sed '/^\[patches\]/d'
+    # With patches about, kubeadm logs among the objects, and forgets the line break after the first separator.
+    printf '%s\n' "$printed" | awk 'sub(/^---apiVersion/, "apiVersion") { print "---" } !/^\[patches\]/'
   else
     export KUBEADM_INIT_DRYRUN_DIR="$kubeadm_work"
     dry_run=$(phase addon "$1" --dry-run)
