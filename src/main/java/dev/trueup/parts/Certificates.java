@@ -1,6 +1,7 @@
 package dev.trueup.parts;
 
 import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.Layout;
 import dev.trueup.spec.Names;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
@@ -13,8 +14,10 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Reads and judges the certificates that hosts report. */
@@ -33,6 +36,21 @@ public final class Certificates {
 
     public static Optional<X509Certificate> at(HostFacts host, String path) {
         return host.text(path).flatMap(Certificates::parse);
+    }
+
+    /** Those under /etc/kubernetes and in its kubeconfigs, by path. */
+    public static Map<String, X509Certificate> held(HostFacts host) {
+        Map<String, X509Certificate> held = new TreeMap<>();
+        for (String path : host.filesUnder(Layout.CONFIG)) {
+            if (path.endsWith(".crt")) {
+                at(host, path).ifPresent(certificate -> held.put(path, certificate));
+            } else if (path.endsWith(".conf")) {
+                Kubeconfig.at(host, path)
+                        .flatMap(Kubeconfig::client)
+                        .ifPresent(certificate -> held.put(path, certificate));
+            }
+        }
+        return held;
     }
 
     /** What makes a certificate useless now, if anything does. */

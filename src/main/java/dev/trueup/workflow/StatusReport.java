@@ -15,12 +15,10 @@ import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Addon;
 import dev.trueup.parts.Certificates;
-import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
-import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -124,16 +122,10 @@ final class StatusReport {
     }
 
     private static Stream<Status.Expiry> expiries(Host host) {
-        HostFacts facts = host.facts();
-        return facts.filesUnder(Layout.CONFIG).stream().flatMap(path -> {
-            Optional<X509Certificate> certificate = path.endsWith(".conf")
-                    ? Kubeconfig.at(facts, path).flatMap(Kubeconfig::client)
-                    : Certificates.at(facts, path).filter(_ -> path.endsWith(".crt"));
-            String name = path.substring(Layout.CONFIG.length() + 1);
-            return certificate
-                    .map(found -> new Status.Expiry(
-                            host.name(), name, found.getNotAfter().toInstant()))
-                    .stream();
-        });
+        return Certificates.held(host.facts()).entrySet().stream()
+                .map(held -> new Status.Expiry(
+                        host.name(),
+                        held.getKey().substring(Layout.CONFIG.length() + 1),
+                        held.getValue().getNotAfter().toInstant()));
     }
 }

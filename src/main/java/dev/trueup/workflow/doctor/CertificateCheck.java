@@ -4,7 +4,6 @@ import dev.trueup.engine.Host;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Certificates;
-import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.StaticPod;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -12,7 +11,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,12 +62,7 @@ final class CertificateCheck implements Check {
     }
 
     private static Stream<Held> held(HostFacts host) {
-        return host.filesUnder(Layout.CONFIG).stream().flatMap(path -> {
-            Optional<X509Certificate> certificate = path.endsWith(".crt")
-                    ? Certificates.at(host, path)
-                    : Kubeconfig.at(host, path).flatMap(Kubeconfig::client).filter(_ -> path.endsWith(".conf"));
-            return certificate.map(found -> new Held(path, found)).stream();
-        });
+        return Certificates.held(host).entrySet().stream().map(held -> new Held(held.getKey(), held.getValue()));
     }
 
     private static void add(Casebook casebook, Host host, Issuer issuer, boolean expired, List<Held> group) {
