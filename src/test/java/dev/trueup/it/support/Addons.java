@@ -61,7 +61,8 @@ public record Addons(Cluster cluster) {
                         "--",
                         "sleep",
                         "1000d");
-        cluster.lab().kubectl("-n", "outside", "wait", "pod/" + name, "--for=condition=Ready", "--timeout=1m");
+        // After several restarts of the API server, a kubelet's watch backs off for up to a minute.
+        cluster.lab().kubectl("-n", "outside", "wait", "pod/" + name, "--for=condition=Ready", "--timeout=3m");
     }
 
     /** Returns when its processes have ended. */
