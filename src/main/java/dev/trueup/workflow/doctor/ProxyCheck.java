@@ -21,9 +21,7 @@ final class ProxyCheck implements Check {
     private record Destination(String host, int port, String exception) {
         static Destination of(String endpoint) {
             String host = Endpoint.host(endpoint);
-            int port = host.equals(endpoint) ? HTTPS : Integer.parseInt(endpoint.substring(host.length() + 1));
-            String bare = host.replaceAll("[\\[\\]]", "");
-            return new Destination(bare, port, bare);
+            return new Destination(host, Integer.parseInt(endpoint.substring(endpoint.lastIndexOf(':') + 1)), host);
         }
 
         static Stream<Destination> endsOf(Cidr range) {

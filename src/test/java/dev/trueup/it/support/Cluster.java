@@ -80,7 +80,16 @@ public record Cluster(TestLab lab) {
 
     /** The containers of the default namespace, checked to be really running. */
     public Set<String> workloadContainers() {
-        Set<String> ids = lab.kubectl(
+        // A pod can answer before its kubelet has reported the container.
+        Await.until("the containers' IDs", PATIENCE, () -> !reportedContainers().contains(""));
+        Set<String> ids = reportedContainers();
+        assertThat(lab.containerIds().values().stream().flatMap(Set::stream)).containsAll(ids);
+        assertThat(ids).isNotEmpty();
+        return ids;
+    }
+
+    private Set<String> reportedContainers() {
+        return lab.kubectl(
                         "get",
                         "pods",
                         "-o",
@@ -88,9 +97,6 @@ public record Cluster(TestLab lab) {
                 .lines()
                 .map(id -> id.replace("containerd://", ""))
                 .collect(Collectors.toSet());
-        assertThat(lab.containerIds().values().stream().flatMap(Set::stream)).containsAll(ids);
-        assertThat(ids).isNotEmpty();
-        return ids;
     }
 
     /** Name, size, age and mode of every file where trueup or kubeadm write, by host. */
