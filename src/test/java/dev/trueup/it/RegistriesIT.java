@@ -112,7 +112,7 @@ class RegistriesIT {
     void resetTakesTheCaOutOfTheTrustStore() {
         String ask = "curl -sS -o /dev/null https://" + REGISTRY;
         assertThat(LAB.host("cp1").exec(ask).exitCode()).isZero();
-        LAB.trueup("reset", "--yes").run().orFail("reset");
+        LAB.trueup("reset", "--allow", "reset").run().orFail("reset");
         for (LabHost host : LAB.nodes()) {
             assertThat(host.exec(ask).exitCode()).isEqualTo(60);
             assertThat(host.run("find /etc/ssl /usr/local/share -name 'trueup*' -o -xtype l"))
