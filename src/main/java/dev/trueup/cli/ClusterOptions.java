@@ -3,6 +3,7 @@ package dev.trueup.cli;
 import dev.trueup.artifacts.ArtifactCache;
 import dev.trueup.artifacts.ArtifactException;
 import dev.trueup.engine.Failure;
+import dev.trueup.parts.Backups;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.Masker;
 import dev.trueup.remote.Passwords;
@@ -48,7 +49,7 @@ final class ClusterOptions {
             try (Fleet fleet = new SshFleet(spec.hosts(), passwords, log);
                     Progress progress = Progress.open(output.err(), log::note, scrub)) {
                 var artifacts = new ArtifactCache(System.getenv(), spec.proxy());
-                var workflow = new Workflow(spec, fleet, artifacts, progress);
+                var workflow = new Workflow(spec, fleet, artifacts, Backups.NONE, progress);
                 var doctor = new Doctor(spec, fleet, artifacts, progress);
                 int exitCode = work.applyAsInt(new ClusterRun(spec, workflow, doctor, output, progress, scrub, log));
                 log.note("exit code " + exitCode);

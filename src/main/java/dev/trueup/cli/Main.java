@@ -3,10 +3,10 @@ package dev.trueup.cli;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 
 /** The entry point, and the list of commands. */
 @Command(
@@ -23,6 +23,12 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             DoctorCommand.class,
             KubeconfigCommand.class,
+            RemoveCommand.class,
+            CertsCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            RecoverCommand.class,
+            EtcdCommand.class,
             ResetCommand.class,
             LabCommand.class,
             CommandLine.HelpCommand.class,

@@ -90,6 +90,7 @@ final class PlanText {
         String disruption = switch (later.disruption()) {
             case NONE -> "";
             case RESTART -> style.yellow(" (may restart)");
+            case DRAIN -> style.yellow(" (may drain the node)");
             case QUORUM_MEMBER -> style.yellow(" (may restart a quorum member)");
         };
         return "  " + style.cyan("?") + " " + scrub.line(later.what())

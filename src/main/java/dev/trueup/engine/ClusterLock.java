@@ -59,8 +59,9 @@ public final class ClusterLock implements AutoCloseable {
         }
     }
 
+    /** Another run needs every host that it can reach, so the loss of a few does not let one in. */
     public boolean isHeld() {
-        return sessions.stream().allMatch(Shell.Session::isAlive);
+        return sessions.stream().filter(Shell.Session::isAlive).count() * 2 >= sessions.size();
     }
 
     @Override

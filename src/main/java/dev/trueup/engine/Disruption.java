@@ -4,6 +4,8 @@ package dev.trueup.engine;
 public enum Disruption {
     NONE,
     RESTART,
+    /** A node's pods are evicted. */
+    DRAIN,
     /** The restart of a member that a quorum counts on. */
     QUORUM_MEMBER;
 

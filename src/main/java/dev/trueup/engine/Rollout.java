@@ -15,7 +15,7 @@ public record Rollout(Set<Target> workers, int atOnce) {
 
     public static Rollout of(ClusterSpec spec) {
         Set<Target> workers = spec.hosts().stream()
-                .filter(host -> !host.isControlPlane())
+                .filter(host -> !spec.keepsCluster(host))
                 .map(host -> Target.host(host.name()))
                 .collect(Collectors.toSet());
         return new Rollout(workers, spec.rollout().atOnce(workers.size()));

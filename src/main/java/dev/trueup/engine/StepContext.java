@@ -16,6 +16,10 @@ public final class StepContext {
         this.fleet = fleet;
     }
 
+    public Fleet fleet() {
+        return fleet;
+    }
+
     public Shell shell(String host) {
         return fleet.shell(host);
     }

@@ -8,15 +8,17 @@ import java.util.Map;
  * @param hosts those that answered, by their name in the file
  * @param silent those that did not
  * @param api absent only when no host has ever held this cluster's data
- * @param rendered what the control plane's kubeadm makes of the file
+ * @param rendered what kubeadm makes of the file, by the host on which it was asked
  * @param endpoint the API's host:port as the nodes know it
+ * @param lead the control-plane host that is best placed to speak for the cluster
  */
 public record Facts(
         Map<String, HostFacts> hosts,
         Map<String, Silence> silent,
         Fact<ApiFacts> api,
-        Fact<Rendered> rendered,
-        String endpoint) {
+        Map<String, Fact<Rendered>> rendered,
+        String endpoint,
+        String lead) {
 
     /**
      * Why a host gave no facts.

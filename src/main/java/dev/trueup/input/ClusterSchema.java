@@ -46,7 +46,7 @@ public final class ClusterSchema {
                             "nodeAddress",
                             WORDS,
                             "The address inside the cluster, or one per family; by default the IP of `address`."),
-                    required("roles", new ListOf(Choice.of(Role.class)), "Exactly one host must be a control plane."),
+                    required("roles", new ListOf(Choice.of(Role.class)), "Unless some host has `etcd`, each control plane runs a member."),
                     optional("ssh", SSH, "Overrides `ssh` field by field; `bastion: []` turns the bastion off."),
                     optional(
                             "groups",
@@ -94,7 +94,8 @@ public final class ClusterSchema {
             optional("os", RuntimeSchema.OS, "The hosts' operating system."),
             optional("proxy", RuntimeSchema.PROXY, "The hosts' HTTP proxy."),
             optional("network", NodeSchema.NETWORK, "The pod network and the address ranges."),
-            optional("controllerManager", ControlPlaneSchema.COMPONENT, "The controller manager."),
+            optional("endpoint", EndpointSchema.ENDPOINT, "Where nodes find the API."),
+ optional("controllerManager", ControlPlaneSchema.COMPONENT, "The controller manager."),
             optional("scheduler", ControlPlaneSchema.COMPONENT, "The scheduler."),
             optional("apiServer", ControlPlaneSchema.API_SERVER, "The API server."),
             optional("etcd", ControlPlaneSchema.ETCD, "The cluster's etcd."),
@@ -105,6 +106,9 @@ public final class ClusterSchema {
             optional("containerd", RuntimeSchema.CONTAINERD, "The container runtime."),
             optional("artifacts", ARTIFACTS, "Where binaries and images come from."),
             optional("kubeadm", ControlPlaneSchema.KUBEADM, "Settings passed to kubeadm."),
+            optional("certificates", CertificatesSchema.CERTIFICATES, "The cluster's certificates."),
+            optional("backup", BackupSchema.BACKUP, "Backups."),
+            optional("prune", PruneSchema.PRUNE, "The removal of Nodes that the file does not list."),
             optional("rollout", ROLLOUT, "How restarts spread."));
 
     private ClusterSchema() {}

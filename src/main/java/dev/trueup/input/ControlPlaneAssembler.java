@@ -3,6 +3,7 @@ package dev.trueup.input;
 import dev.trueup.spec.ApiServerSpec;
 import dev.trueup.spec.ComponentSpec;
 import dev.trueup.spec.Document;
+import dev.trueup.spec.EtcdSpec;
 import dev.trueup.spec.KubeadmSpec;
 import dev.trueup.spec.Names;
 import dev.trueup.spec.ResourcesSpec;
@@ -10,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Puts the values of {@link ControlPlaneSchema} into the records of the spec. */
 final class ControlPlaneAssembler {
@@ -57,6 +60,20 @@ final class ControlPlaneAssembler {
                         .toList(),
                 resources(component.group("resources")),
                 component.map("featureGates", Boolean.class));
+    }
+
+    static EtcdSpec etcd(Values etcd) {
+        Optional<EtcdSpec.External> external = Optional.of(etcd.group("external"))
+                .filter(given -> Stream.of("caFile", "certFile", "keyFile").anyMatch(given.byName()::containsKey)
+                        || !given.list("endpoints", String.class).isEmpty())
+                .map(given -> new EtcdSpec.External(
+                        given.list("endpoints", String.class).stream()
+                                .map(url -> url.toLowerCase(Locale.ROOT).replaceFirst("/$", ""))
+                                .toList(),
+                        given.text("caFile"),
+                        given.text("certFile"),
+                        given.text("keyFile")));
+        return new EtcdSpec(etcd.find("imageTag", String.class), component(etcd), external);
     }
 
     static ResourcesSpec resources(Values resources) {

@@ -105,7 +105,14 @@ final class ControlPlaneSchema {
             optional("admission", ADMISSION, "Admission control."),
             optional("encryption", ENCRYPTION, "Encryption at rest.")));
 
-    static final Group ETCD = Group.of(optional("imageTag", TEXT, "The etcd image's tag, instead of kubeadm's choice."))
+    private static final Group EXTERNAL_ETCD = Group.of(
+            optional("endpoints", WORDS, "Its `https://HOST:PORT` URLs."),
+            optional("caFile", TEXT, "Its CA's certificate, on every control-plane host."),
+            optional("certFile", TEXT, "The API server's client certificate, likewise."),
+            optional("keyFile", TEXT, "That certificate's key, likewise."));
+
+    static final Group ETCD = Group.of(optional("imageTag", TEXT, "The etcd image's tag, instead of kubeadm's choice."),
+            optional("external", EXTERNAL_ETCD, "An etcd that trueup only connects to."))
             .with(COMPONENT);
 
     private static final Group PATCH = Group.of(

@@ -30,11 +30,12 @@ final class SpecAssembler {
         NetworkSpec network = NodeSchema.network(file.group("network"));
         Map<String, HostSettings> groups = new HashMap<>();
         file.map("groups", Values.class).forEach((name, group) -> groups.put(name, NodeSchema.hostSettings(group)));
-        Values etcd = file.group("etcd");
+        
         return new ClusterSpec(
                 file.text("name"),
                 file.find("kubernetes", KubernetesVersion.class).orElse(new KubernetesVersion(0, 0, 0)),
-                file.list("hosts", Values.class).stream()
+                ssh(file.group("ssh")),
+ file.list("hosts", Values.class).stream()
                         .map(host -> host(host, file.group("ssh"), network))
                         .toList(),
                 groups,
@@ -44,7 +45,7 @@ final class SpecAssembler {
                 ControlPlaneAssembler.apiServer(file.group("apiServer")),
                 ControlPlaneAssembler.component(file.group("controllerManager")),
                 ControlPlaneAssembler.component(file.group("scheduler")),
-                new EtcdSpec(etcd.find("imageTag", String.class), ControlPlaneAssembler.component(etcd)),
+                ControlPlaneAssembler.etcd(file.group("etcd")),
                 AddonSchema.kubeProxy(file.group("kubeProxy")),
                 AddonSchema.dns(file.group("dns")),
                 NodeSchema.kubelet(file.group("kubelet")),
@@ -52,7 +53,11 @@ final class SpecAssembler {
                 RuntimeSchema.containerd(file.group("containerd")),
                 artifacts(file.group("artifacts")),
                 ControlPlaneAssembler.kubeadm(file.group("kubeadm")),
-                new RolloutSpec(file.group("rollout").get("maxUnavailable", String.class)));
+                new RolloutSpec(file.group("rollout").get("maxUnavailable", String.class)),
+                EndpointSchema.endpoint(file.group("endpoint")),
+                CertificatesSchema.certificates(file.group("certificates")),
+                BackupSchema.backup(file.group("backup")),
+                PruneSchema.prune(file.group("prune")));
     }
 
     private static HostSpec host(Values host, Values sharedSsh, NetworkSpec network) {

@@ -1,5 +1,6 @@
 package dev.trueup.kubeadm;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -8,5 +9,7 @@ import java.util.Map;
  * @param endpoint the API's host:port
  * @param proxy the proxy's variables
  * @param encrypts the API server needs trueup's keys, which it does until the last object is decrypted
+ * @param etcdServers the URLs of trueup's members; none where each API server has its own, or etcd is external
  */
-public record Circumstances(NodeIdentity node, String endpoint, Map<String, String> proxy, boolean encrypts) {}
+public record Circumstances(
+        NodeIdentity node, String endpoint, Map<String, String> proxy, boolean encrypts, List<String> etcdServers) {}

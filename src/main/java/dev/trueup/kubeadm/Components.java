@@ -1,6 +1,7 @@
 package dev.trueup.kubeadm;
 
 import dev.trueup.spec.ApiServerSpec;
+import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.ComponentSpec;
 import dev.trueup.spec.EtcdSpec;
 import java.util.ArrayList;
@@ -25,8 +26,13 @@ final class Components {
 
     private Components() {}
 
-    static ObjectNode apiServer(ApiServerSpec server, Circumstances circumstances) {
+    static ObjectNode apiServer(ClusterSpec spec, Circumstances circumstances) {
+        ApiServerSpec server = spec.apiServer();
         Map<String, String> flags = new HashMap<>(server.oidc().flags());
+        if (spec.controlPlanes().size() > 1) {
+            // It fails /readyz for this long before it stops listening, so that balancers turn away first.
+            flags.put("shutdown-delay-duration", "5s");
+        }
         List<ComponentSpec.Volume> volumes = new ArrayList<>();
         Set<String> files = ApiServerFiles.wanted(server).keySet();
         files.forEach(path -> flags.put(Objects.requireNonNull(FLAGS_OF_FILES.get(path)), path));
@@ -39,7 +45,10 @@ final class Components {
         addAudit(server.audit(), flags, volumes);
         addAdmission(server.admission(), flags);
         ObjectNode section = section(server.component(), flags, circumstances.proxy(), volumes);
-        server.sans().forEach(name -> section.withArrayProperty("certSANs").add(name));
+        boolean named = spec.endpoint().address().isPresent() || spec.endpoint().virtualIp().isPresent();
+        Stream.concat(server.sans().stream(), Stream.of(Endpoint.stableName(spec)).filter(_ -> named))
+                .distinct()
+                .forEach(name -> section.withArrayProperty("certSANs").add(name));
         return section;
     }
 
@@ -55,11 +64,30 @@ final class Components {
     }
 
     /** etcd talks only to its peers, so it gets no proxy. kubeadm has no field for its volumes; see {@link Patches}. */
-    static ObjectNode localEtcd(EtcdSpec etcd) {
-        ObjectNode section =
-                section(etcd.component(), Map.of(), Map.of(), List.of()).put("dataDir", Layout.ETCD_DATA);
+    static ObjectNode localEtcd(EtcdSpec etcd, Map<String, String> flags) { ObjectNode section = section(etcd.component(), flags, Map.of(), List.of()).put("dataDir", Layout.ETCD_DATA);
         section.remove("extraVolumes");
         etcd.imageTag().ifPresent(tag -> section.put("imageTag", tag));
+        return section;
+    }
+
+    /** To kubeadm, members that are not beside the API servers are external too. */
+    static ObjectNode etcd(ClusterSpec spec, Circumstances circumstances) {
+        ObjectNode section = Yaml.object();
+        if (spec.isStacked()) {
+            return section.set("local", localEtcd(spec.etcd(), Map.of()));
+        }
+        EtcdSpec.External external = spec.etcd()
+                .external()
+                .orElse(new EtcdSpec.External(
+                        circumstances.etcdServers(),
+                        Layout.certificate("etcd/ca"),
+                        Layout.certificate("apiserver-etcd-client"),
+                        Layout.key("apiserver-etcd-client")));
+        ObjectNode connection = section.putObject("external")
+                .put("caFile", external.caFile())
+                .put("certFile", external.certFile())
+                .put("keyFile", external.keyFile());
+        external.endpoints().forEach(connection.putArray("endpoints")::add);
         return section;
     }
 

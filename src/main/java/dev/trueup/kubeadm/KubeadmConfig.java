@@ -3,6 +3,7 @@ package dev.trueup.kubeadm;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.NetworkSpec;
 import dev.trueup.spec.Taint;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -34,6 +35,19 @@ public final class KubeadmConfig {
 
     /** The same up to its last document, the kubelet's. */
     public static String withoutKubelet(ClusterSpec spec, Circumstances circumstances) {
+        return documents(spec, circumstances, cluster(spec, circumstances));
+    }
+
+    /** For the phases that make a member's manifest and certificates, which do nothing unless etcd is local. */
+    public static String forEtcd(ClusterSpec spec, Circumstances circumstances, Map<String, String> flags) {
+        ObjectNode cluster = cluster(spec, circumstances);
+        if (spec.etcd().external().isEmpty()) {
+            cluster.putObject("etcd").set("local", Components.localEtcd(spec.etcd(), flags));
+        }
+        return documents(spec, circumstances, cluster) + Yaml.write(KubeletSettings.shared(spec));
+    }
+
+    private static String documents(ClusterSpec spec, Circumstances circumstances, ObjectNode cluster) {
         NodeIdentity node = circumstances.node();
         ObjectNode init = document("InitConfiguration");
         init.putObject("localAPIEndpoint")
@@ -47,7 +61,7 @@ public final class KubeadmConfig {
                 .addObject()
                 .put("description", TOKEN_DESCRIPTION)
                 .put("ttl", TOKEN_TTL);
-        return Stream.of(init, cluster(spec, circumstances), proxy(spec))
+        return Stream.of(init, cluster, proxy(spec))
                 .map(Yaml::write)
                 .collect(Collectors.joining("---\n", "", "---\n"));
     }
@@ -84,8 +98,9 @@ public final class KubeadmConfig {
                 .put("dnsDomain", spec.network().domain())
                 .put("podSubnet", NetworkSpec.joined(spec.network().podRanges()))
                 .put("serviceSubnet", NetworkSpec.joined(spec.network().serviceRanges()));
-        cluster.putObject("etcd").set("local", Components.localEtcd(spec.etcd()));
-        cluster.set("apiServer", Components.apiServer(spec.apiServer(), circumstances));
+        spec.certificates().validity().ifPresent(time -> cluster.put("certificateValidityPeriod", inGo(time)));
+        cluster.set("etcd", Components.etcd(spec, circumstances));
+        cluster.set("apiServer", Components.apiServer(spec, circumstances));
         cluster.set("controllerManager", Components.controllerManager(spec.controllerManager(), circumstances));
         cluster.set("scheduler", Components.scheduler(spec.scheduler(), circumstances));
         if (!spec.kubeProxy().enabled()) {
@@ -95,6 +110,12 @@ public final class KubeadmConfig {
             cluster.putObject("dns").put("disabled", true);
         }
         return cluster;
+    }
+
+    /** As Go spells a duration, which is how kubeadm stores it. */
+    private static String inGo(Duration time) {
+        return (time.toHours() + "h" + time.toMinutesPart() + "m" + time.toSecondsPart() + "s")
+                .replaceFirst("^0h(0m)?", "");
     }
 
     private static ObjectNode proxy(ClusterSpec spec) {

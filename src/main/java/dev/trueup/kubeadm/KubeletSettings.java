@@ -44,6 +44,9 @@ public final class KubeletSettings {
         config.withObject("/authentication/webhook").put("enabled", true);
         config.withObject("/authentication/x509").put("clientCAFile", Layout.CA);
         config.withObject("/authorization").put("mode", "Webhook");
+        if (spec.certificates().kubeletServing()) {
+            config.put("serverTLSBootstrap", true);
+        }
         return ConfigTrees.merge(config, Yaml.tree(kubelet.config()));
     }
 
@@ -53,6 +56,15 @@ public final class KubeletSettings {
         if (systemdResolved && !config.has("resolvConf")) {
             config.put("resolvConf", "/run/systemd/resolve/resolv.conf");
         }
+        return config;
+    }
+
+    /** Turns a configuration into that of a kubelet without an API, which therefore serves nobody. */
+    public static ObjectNode standalone(ObjectNode config) {
+        config.put("enableServer", false).put("rotateCertificates", false).remove("serverTLSBootstrap");
+        config.withObject("/authentication").remove("x509");
+        config.withObject("/authentication/webhook").put("enabled", false);
+        config.withObject("/authorization").put("mode", "AlwaysAllow");
         return config;
     }
 

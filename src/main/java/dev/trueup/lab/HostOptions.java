@@ -37,6 +37,10 @@ public record HostOptions(String name, String hostname, Set<Role> roles, Set<Tra
         return new HostOptions(name, name, Set.of(Role.WORKER), Set.of());
     }
 
+    public static HostOptions etcd(String name) {
+        return new HostOptions(name, name, Set.of(Role.ETCD), Set.of());
+    }
+
     /** A host outside the cluster, which accepts only {@link Lab#bastionKey()}. */
     public static HostOptions bastion(String name) {
         return new HostOptions(name, name, Set.of(), Set.of());

@@ -105,9 +105,14 @@ public final class LabHost {
 
     /** Reinstalls and boots the host. Only its address and its SSH host key stay. */
     public void wipe() {
+        erase();
+        boot();
+    }
+
+    /** The same, but leaves the host off. */
+    public void erase() {
         powerCut();
         createDisk();
-        boot();
     }
 
     void createDisk() {

@@ -149,7 +149,7 @@ public record Addon(String name, String source, String app, List<ObjectRef> obje
             Situation situation, Findings findings, ApiFacts api, Function<Host, Optional<String>> trouble) {
         Map<String, PodFact> pods = new HashMap<>();
         livePods(situation, api).forEach(pod -> pods.put(pod.node(), pod));
-        for (Host host : situation.hosts()) {
+        for (Host host : situation.nodes()) {
             PodFact pod = pods.get(host.name());
             Optional<String> symptom;
             if (pod == null) {

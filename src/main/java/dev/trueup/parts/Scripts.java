@@ -9,6 +9,7 @@ import dev.trueup.kubeadm.NodeIdentity;
 import dev.trueup.kubeadm.Patches;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
+import java.util.Map;
 
 /** The shell functions that parts' scripts share. */
 public final class Scripts {
@@ -39,7 +40,8 @@ public final class Scripts {
     public static Script withPhases(Script script, ClusterSpec spec, Circumstances circumstances) {
         return script.using(Script.of(Scripts.class, "kubeadm")
                 .with("kubeadm_config", KubeadmConfig.init(spec, circumstances))
-                .with("kubeadm_patches", Patches.lines(spec))
+                .with("kubeadm_etcd_config", spec.isStacked() ? "" : KubeadmConfig.forEtcd(spec, circumstances, Map.of()))
+.with("kubeadm_patches", Patches.lines(spec))
                 .with("prints_addons", Boolean.toString(spec.release().printsAddons())));
     }
 
@@ -69,6 +71,7 @@ public final class Scripts {
                 identity(host),
                 situation.facts().endpoint(),
                 ProxyVariables.of(situation),
-                !Encryption.of(situation.spec(), host.facts()).next().isEmpty());
+                !Encryption.of(situation, host).next().isEmpty(),
+ Etcd.of(situation).servers());
     }
 }

@@ -18,7 +18,10 @@ public final class Stage {
     /** Whatever kubelets are about to give pods as their name server answers. */
     public static final Milestone DNS_FOR_PODS = new Milestone("DNS for pods", Target.CLUSTER, Milestone.Need.STRICT);
 
-    /** etcd is healthy. */
+    /** The endpoint leads to this cluster's API. */
+    public static final Milestone ENDPOINT = new Milestone("endpoint", Target.CLUSTER);
+
+    /** etcd is healthy, with all its new members. */
     public static final Milestone STORAGE = new Milestone("storage", Target.CLUSTER);
 
     /** The control plane runs with its new settings, so that they may be stored for kubeadm. */

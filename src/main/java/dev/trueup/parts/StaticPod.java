@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -109,7 +110,9 @@ public record StaticPod(String name, String phase) {
         Stream<String> mounted = settings.volumes().stream()
                 .filter(volume -> volume.readOnly() && volume.pathType().startsWith("File"))
                 .map(ComponentSpec.Volume::hostPath);
-        return Stream.concat(named, mounted).collect(Collectors.toCollection(TreeSet::new));
+        Stream<String> etcdClient = spec.etcd().external().filter(_ -> equals(API_SERVER)).stream()
+                .flatMap(external -> external.files().stream());
+        return Stream.of(named, mounted, etcdClient).flatMap(Function.identity()).collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static String onHost(String path, List<ComponentSpec.Volume> volumes) {

@@ -1,11 +1,13 @@
 package dev.trueup.parts;
 
 import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Milestone;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
+import dev.trueup.engine.Step;
 import dev.trueup.facts.ProcessFact;
 import dev.trueup.kubeadm.ConfigTrees;
 import dev.trueup.kubeadm.Images;
@@ -15,7 +17,9 @@ import dev.trueup.remote.Script;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -41,14 +45,25 @@ public final class StaticPodChange {
     private final List<String> ownFiles = new ArrayList<>();
     private final List<Script> beforeManifest = new ArrayList<>();
     private final List<Script> afterManifest = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
+    private final List<Step> afterwards = new ArrayList<>();
+    private final Situation cluster;
+    private Optional<String> takes = Optional.empty();
     private boolean filesLost;
+    private boolean rewritesManifest;
+    private boolean disturbs = true;
 
-    public StaticPodChange(StaticPod pod, Situation situation) {
+    public StaticPodChange(StaticPod pod, Situation situation, Host host) {
+        this(pod, situation, host, (host.facts().staticPod(pod.name()).isPresent() ? "restart " : "start ") + pod.name());
+    }
+
+    public StaticPodChange(StaticPod pod, Situation situation, Host host, String title) {
         this.pod = pod;
-        this.situation = situation;
-        this.host = situation.controlPlane();
+        this.cluster = situation;
+        this.situation = situation.on(host);
+        this.host = host;
         this.process = host.facts().staticPod(pod.name());
-        this.change = Change.on(host.target(), (process.isPresent() ? "restart " : "start ") + pod.name());
+        this.change = Change.on(host.target(), title);
         this.state = new StaticPodState(pod, situation.spec(), host.facts());
         this.files = new ManagedFiles(host);
         ownFiles.add(Layout.manifest(pod.name()));
@@ -77,10 +92,39 @@ public final class StaticPodChange {
         afterManifest.add(write);
     }
 
-    /** On a new cluster all start at once; on any other, one that fails must not take those that need it along. */
+    /** Has the manifest written although it agrees with kubeadm's rendering. */
+    public void rewriteManifest(String reason) {
+        rewritesManifest = true;
+        change.because(reason);
+    }
+
+    /** Overrides a variable of the script. */
+    public void withVariable(String name, String value) {
+        variables.put(name, value);
+    }
+
+    /** Gives the script the output of an earlier step. */
+    public void taking(String name) {
+        takes = Optional.of(name);
+    }
+
+    public void afterwards(Step step) {
+        afterwards.add(step);
+    }
+
+    /** For a process that serves nobody now, and so need not wait for its turn. */
+    public StaticPodChange disturbsNobody() {
+        disturbs = false;
+        return this;
+    }
+
+    /** Where a cluster is founded all start at once; elsewhere, one that fails must not take those that need it along. */
     public StaticPodChange after(Milestone needed) {
-        if (host.facts().has(Layout.ETCD_MEMBER)) {
-            change.follows(needed).provides(Stage.CONTROL_PLANE_TRIED);
+        if (cluster.isBorn() || !cluster.spec().isStacked() || !host.equals(cluster.controlPlane())) {
+            change.follows(needed);
+        }
+        if (cluster.isBorn()) {
+            change.provides(Stage.CONTROL_PLANE_TRIED);
         }
         return this;
     }
@@ -88,9 +132,36 @@ public final class StaticPodChange {
     public void plan(Findings findings, Milestone... provides) {
         boolean writesManifest = explainManifest(findings);
         boolean writes = files.explain(change).hasReasons();
+        explainProcess(writesManifest);
+        if (writesManifest && situation.facts().api().known().isPresent()) {
+            situation.rendered(pod.name()).ifPresent(manifest -> change.then(new ManifestCheck(cluster, manifest)));
+        }
+        Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce() && !filesLost);
+        RunScript restart = RunScript.on(host.name(), trial.around(script(writes, writesManifest)))
+                .within(PULL_AND_TRIAL);
+        change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
+                .follows(Stage.runtime(host), Stage.kubelet(host))
+                .provides(provides)
+                .then(takes.map(restart::taking).orElse(restart));
+        afterwards.forEach(change::then);
+        if (!findings.change(change) && !(process.isPresent() && pod.isHealthy(host.facts()))) {
+            Script evidence =
+                    Scripts.watching(StaticPod.class, "show-static-pod").with("name", pod.name());
+            findings.symptom(host.target(), pod.name() + " runs but is not healthy", host, evidence);
+        }
+    }
 
+    /** Leaves the restart, if one is needed, to a later round. */
+    public void defer(Findings findings, String after) {
+        explainProcess(explainManifest(findings));
+        if (files.explain(change).hasReasons()) {
+            findings.defer(host.target(), pod.name(), after, StaticPod.disruption(pod.name()));
+        }
+    }
+
+    private void explainProcess(boolean writesManifest) {
         if (process.isPresent()) {
-            change.disrupts(StaticPod.disruption(pod.name()), pod.name());
+            change.disrupts(disturbs ? StaticPod.disruption(pod.name()) : Disruption.NONE, pod.name());
             // Only these two have the host's CAs mounted.
             if (pod.equals(StaticPod.API_SERVER) || pod.equals(StaticPod.CONTROLLER_MANAGER)) {
                 TrustStore.explainRestart(situation.spec(), host, process.get(), change);
@@ -101,24 +172,9 @@ public final class StaticPodChange {
             }
         } else if (!writesManifest) {
             change.because("it is not running");
-            if (host.facts().unit("kubelet").active()) {
+            if (disturbs && host.facts().unit("kubelet").active()) {
                 change.restarts("kubelet, if it is holding " + pod.name() + " back");
             }
-        }
-        if (writesManifest && situation.facts().api().known().isPresent()) {
-            situation.rendered(pod.name()).ifPresent(manifest -> change.then(new ManifestCheck(situation, manifest)));
-        }
-        boolean healthy = process.isPresent() && pod.isHealthy(host.facts());
-        Trial trial = new Trial(situation.spec(), pod.name(), ownFiles, state.isInForce() && !filesLost);
-        change.follows(Stage.program(host, "kubeadm"), Stage.preflight(host), Stage.credentials(host))
-                .follows(Stage.runtime(host), Stage.kubelet(host))
-                .provides(provides)
-                .then(RunScript.on(host.name(), trial.around(script(writes, writesManifest)))
-                        .within(PULL_AND_TRIAL));
-        if (!findings.change(change) && !healthy) {
-            Script evidence =
-                    Scripts.watching(StaticPod.class, "show-static-pod").with("name", pod.name());
-            findings.symptom(host.target(), pod.name() + " runs but is not healthy", host, evidence);
         }
     }
 
@@ -132,7 +188,7 @@ public final class StaticPodChange {
         for (Script earlier : steps.reversed()) {
             script = script.using(earlier);
         }
-        return Scripts.withPhases(Scripts.watching(script), situation.spec(), Scripts.circumstances(situation))
+        script = Scripts.withPhases(Scripts.watching(script), situation.spec(), Scripts.circumstances(situation))
                 .with("name", pod.name())
                 .with("phase", writesManifest ? pod.phase() : "")
                 .with("new_image", process.flatMap(_ -> newImage()).orElse(""))
@@ -143,6 +199,10 @@ public final class StaticPodChange {
                         process.map(running -> Integer.toString(running.pid())).orElse(""))
                 .with("patience", Long.toString(STARTUP.toSeconds()))
                 .with("probation", Long.toString(pod.equals(StaticPod.CONTROLLER_MANAGER) ? ELECTION.toSeconds() : 0));
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            script = script.with(variable.getKey(), variable.getValue());
+        }
+        return script;
     }
 
     private Optional<String> newImage() {
@@ -161,25 +221,28 @@ public final class StaticPodChange {
                 situation.rendered(pod.name()).map(Yaml::read).map(StaticPodChange::essence);
         if (wanted.isEmpty()) {
             findings.defer(host.target(), path, situation.renderingAwaited(), StaticPod.disruption(pod.name()));
-            return false;
+            return rewritesManifest;
         }
         JsonNode present = essence(pod.manifest(host.facts()));
         if (ConfigTrees.same(present, wanted.get())) {
-            return false;
-        }
+ return rewritesManifest; }
         change.because(path + " differs").diff(Diffs.unified(path, present, wanted.get()));
         return true;
     }
 
-    /** Before 1.32 kubeadm writes the variables in a new order every time. */
     private static JsonNode essence(JsonNode manifest) {
-        if (Images.container(manifest).path("env") instanceof ArrayNode variables) {
-            List<JsonNode> sorted = variables
+        // How an etcd member first joined is its own history, and no setting.
+        if (Images.container(manifest).path("command") instanceof ArrayNode command) {
+            command.removeIf(word -> word.asString("").matches("--initial-cluster(-state)?=.*"));
+        }
+        // Before 1.32 kubeadm writes the variables in a new order every time.
+        if (Images.container(manifest).path("env") instanceof ArrayNode environment) {
+            List<JsonNode> sorted = environment
                     .valueStream()
                     .sorted(Comparator.comparing(
                             variable -> variable.path("name").asString("")))
                     .toList();
-            variables.removeAll().addAll(sorted);
+            environment.removeAll().addAll(sorted);
         }
         return ConfigTrees.withoutPlaceholders(manifest);
     }

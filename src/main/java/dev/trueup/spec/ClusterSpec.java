@@ -5,19 +5,21 @@ import dev.trueup.release.Release;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * The cluster that a file asks for, with every default filled in.
  *
+ * @param ssh what all hosts share, which also reaches one that has left the file
  * @param kubelet what all kubelets share; see {@link #kubeletOf}
  * @param nodes what all Nodes share; see {@link #nodeOf}
  */
 public record ClusterSpec(
         String name,
         KubernetesVersion kubernetes,
-        List<HostSpec> hosts,
-        Map<String, HostSettings> groups,
+        SshSpec ssh,
+ List<HostSpec> hosts, Map<String, HostSettings> groups,
         OsSpec os,
         ProxySpec proxy,
         NetworkSpec network,
@@ -32,7 +34,7 @@ public record ClusterSpec(
         ContainerdSpec containerd,
         ArtifactsSpec artifacts,
         KubeadmSpec kubeadm,
-        RolloutSpec rollout) {
+        RolloutSpec rollout, EndpointSpec endpoint, CertificatesSpec certificates, BackupSpec backup, PruneSpec prune) {
     public ClusterSpec {
         hosts = List.copyOf(hosts);
         groups = Trees.sorted(groups);
@@ -44,6 +46,28 @@ public record ClusterSpec(
 
     public List<HostSpec> controlPlanes() {
         return hosts.stream().filter(HostSpec::isControlPlane).toList();
+    }
+
+    /** The hosts with the role etcd, or else the control planes; none for an external etcd. */
+    public List<HostSpec> etcdMembers() {
+        return hosts.stream().filter(this::isEtcdMember).toList();
+    }
+
+    public boolean isEtcdMember(HostSpec host) {
+        return host.roles().contains(Role.ETCD)
+                || (host.isControlPlane()
+                        && etcd.external().isEmpty()
+                        && hosts.stream().noneMatch(other -> other.roles().contains(Role.ETCD)));
+    }
+
+    /** Whether each API server has a member beside it, and there is no other. */
+    public boolean isStacked() {
+        return etcdMembers().equals(controlPlanes());
+    }
+
+    /** Whether a host holds the cluster's keys or data. */
+    public boolean keepsCluster(HostSpec host) {
+        return host.isControlPlane() || isEtcdMember(host);
     }
 
     /** The shared settings, under those of the host's groups in their order, under its own. */
@@ -58,9 +82,11 @@ public record ClusterSpec(
 
     /** The passwords that are written to hosts. */
     public List<Secret> secrets() {
-        return Stream.concat(
+        return Stream.of(
                         proxy.passwords(),
-                        containerd.registries().values().stream().flatMap(registry -> registry.password().stream()))
+                        containerd.registries().values().stream().flatMap(registry -> registry.password().stream()),
+                        certificates.secrets())
+                .flatMap(Function.identity())
                 .toList();
     }
 

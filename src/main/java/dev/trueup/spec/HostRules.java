@@ -42,7 +42,7 @@ final class HostRules {
                             + Names.respelled(host.name(), HostRules::isNodeName)));
         }
         if (host.roles().isEmpty()) {
-            findings.add(Finding.error(path + ".roles", "needs control-plane, worker or both"));
+            findings.add(Finding.error(path + ".roles", "needs one or more of control-plane, worker and etcd"));
         }
         SshRules.check(host, path, findings);
         host.nodeAddresses().forEach(address -> checkNodeAddress(address, nodeAddressField(host, path), findings));
@@ -65,19 +65,10 @@ final class HostRules {
     }
 
     private static void checkControlPlanes(List<HostSpec> hosts, List<Finding> findings) {
-        List<Integer> planes = IntStream.range(0, hosts.size())
-                .filter(i -> hosts.get(i).isControlPlane())
-                .boxed()
-                .toList();
-        if (planes.isEmpty()) {
+        if (hosts.stream().noneMatch(HostSpec::isControlPlane)) {
             Stream<String> roles = IntStream.range(0, hosts.size()).mapToObj(i -> path(i) + ".roles");
             findings.add(Finding.error(
                     Stream.concat(Stream.of("hosts"), roles).toList(), "one host must have the role control-plane"));
-        } else if (planes.size() > 1) {
-            findings.add(Finding.error(
-                    path(planes.get(1)) + ".roles",
-                    "this release supports exactly one control-plane host, and "
-                            + Wording.quote(hosts.get(planes.getFirst()).name()) + " is one already"));
         }
     }
 

@@ -44,4 +44,9 @@ public record HostSpec(
     public boolean isWorker() {
         return roles.contains(Role.WORKER);
     }
+
+    /** A host that only runs etcd has no Node. */
+    public boolean isNode() {
+        return isControlPlane() || isWorker();
+    }
 }

@@ -3,5 +3,6 @@ package dev.trueup.spec;
 /** What a host does in the cluster. */
 public enum Role {
     CONTROL_PLANE,
-    WORKER
+    WORKER,
+    ETCD
 }

@@ -21,6 +21,11 @@ public final class SpecRules {
         checkHostSettings(spec, findings);
         ComponentRules.check(spec.kubeProxy(), findings);
         ControlPlaneRules.check(spec, findings);
+        EtcdRules.check(spec, findings);
+        spec.endpoint().check(spec, findings);
+        spec.certificates().check(spec, findings);
+        spec.backup().check(spec, findings);
+        spec.prune().check(spec, findings);
         AddonRules.check(spec, findings);
         ProxyRules.check(spec.proxy(), findings);
         spec.rollout().check(findings);

@@ -108,16 +108,5 @@ final class Reset {
         return host.isControlPlane() ? change.follows(WORKERS_GONE) : change.provides(WORKERS_GONE);
     }
 
-    static Outcome run(Plan plan, Round round, Events events) {
-        if (!plan.changes().isEmpty()) {
-            events.roundStarted(1, plan.changes());
-        }
-        Round.Report report = round.run(plan.changes());
-        List<String> errors = new ArrayList<>(
-                report.failed().stream().map(Round.Failed::toString).toList());
-        if (errors.isEmpty() && report.done().size() < plan.changes().size()) {
-            errors.add("the connection that holds the lock was lost; run reset again");
-        }
-        return new Outcome(errors.isEmpty() ? Outcome.Ending.DONE : Outcome.Ending.FAILED, report.done(), plan, errors);
-    }
+
 }

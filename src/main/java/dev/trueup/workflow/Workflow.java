@@ -15,7 +15,9 @@ import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
+import dev.trueup.parts.Backups;
 import dev.trueup.parts.Membership;
+import dev.trueup.parts.Requests;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.observe.Observer;
@@ -23,6 +25,7 @@ import dev.trueup.workflow.preflight.Preflight;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** What trueup can do with a cluster. */
@@ -30,16 +33,30 @@ public final class Workflow {
     private final ClusterSpec spec;
     private final Fleet fleet;
     private final Events events;
+    private final ArtifactStore artifacts;
+    private final Backups backups;
     private final Observer observer;
     private final Planner planner;
 
-    public Workflow(ClusterSpec spec, Fleet fleet, ArtifactStore artifacts, Events events) {
-        List<Part> parts = Parts.all(artifacts);
+    public Workflow(ClusterSpec spec, Fleet fleet, ArtifactStore artifacts, Backups backups, Events events) {
+        this(spec, fleet, artifacts, backups, events, Requests.NONE);
+    }
+
+    private Workflow(
+            ClusterSpec spec, Fleet fleet, ArtifactStore artifacts, Backups backups, Events events, Requests requests) {
+        List<Part> parts = Parts.all(artifacts, requests, backups);
         this.spec = spec;
         this.fleet = fleet;
         this.events = events;
+        this.artifacts = artifacts;
+        this.backups = backups;
         this.observer = new Observer(spec, fleet, parts);
         this.planner = new Planner(spec, parts);
+    }
+
+    /** The same, with plans that also do what the command line asks. */
+    public Workflow with(Requests requests) {
+        return new Workflow(spec, fleet, artifacts, backups, events, requests);
     }
 
     /** What --only takes. */
@@ -49,7 +66,7 @@ public final class Workflow {
 
     /** Changes nothing. */
     public Plan plan(Scope scope) {
-        return checkedPlan(observe(), scope);
+        return Preflight.checked(fleet, spec, observe(), facts -> planner.plan(facts, scope));
     }
 
     /**
@@ -59,24 +76,21 @@ public final class Workflow {
      * @param holder the name that a second run is told
      */
     public Outcome apply(Scope scope, Set<String> allowed, String holder, Operator operator) {
-        try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
-            Facts facts = observe();
-            Plan plan = checkedPlan(facts, scope);
-            Convergence rounds = new Convergence(
-                    new LockedCluster(scope, lock), fleet, events, Rollout.of(spec), Convergence.Patience.USUAL);
-            return Gate.pass(plan, allowed, operator, events)
-                    .orElseGet(() -> rounds.run(plan, new Approval(plan, idleTargets(facts)), allowed));
-        }
+        return exclusively(holder, locked -> locked.apply(scope, allowed, operator));
     }
 
     /** Takes the cluster off its hosts. */
     public Outcome reset(Scope scope, String holder, Operator operator) {
-        try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
+        return exclusively(holder, locked -> {
             events.activity("observing the hosts");
-            Plan plan = Reset.plan(spec, observer.observeHosts(), scope);
-            return Gate.pass(plan, Set.of(), operator, events)
-                    .orElseGet(() ->
-                            Reset.run(plan, new Round(fleet, events, Rollout.ONE_AT_A_TIME, lock::isHeld), events));
+            return locked.run(Reset.plan(spec, observer.observeHosts(), scope), Set.of(), operator);
+        });
+    }
+
+    /** Does some work with the lock held, after any step of a killed run has ended. */
+    public <T> T exclusively(String holder, Function<Locked, T> work) {
+        try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
+            return work.apply(new Locked(planner, observer, fleet, events, lock));
         }
     }
 
@@ -89,53 +103,8 @@ public final class Workflow {
         return AdminCredentials.read(spec, fleet);
     }
 
-    private Facts observe() {
+    public Facts observe() {
         events.activity("observing the hosts and the API");
         return observer.observe();
-    }
-
-    private Plan checkedPlan(Facts facts, Scope scope) {
-        Plan plan = planner.plan(facts, scope);
-        return Situation.of(spec, facts)
-                .filter(_ -> !plan.changes().isEmpty())
-                .map(situation -> plan.withProblems(Preflight.run(fleet, situation, plan)))
-                .orElse(plan);
-    }
-
-    /** Targets on which nothing of the user's can be running yet. */
-    private Set<Target> idleTargets(Facts facts) {
-        Set<Target> idle = Host.observed(spec, facts).stream()
-                .filter(host -> !Membership.hasSeenApi(host))
-                .map(Host::target)
-                .collect(Collectors.toCollection(HashSet::new));
-        if (facts.api() instanceof Fact.Absent<ApiFacts>) {
-            idle.add(Target.CLUSTER);
-        }
-        return idle;
-    }
-
-    private final class LockedCluster implements Convergence.Subject {
-        private final Scope scope;
-        private final ClusterLock lock;
-
-        LockedCluster(Scope scope, ClusterLock lock) {
-            this.scope = scope;
-            this.lock = lock;
-        }
-
-        @Override
-        public Plan replan() {
-            return planner.plan(observer.observe(), scope);
-        }
-
-        @Override
-        public void awaitStraySteps() {
-            Exclusive.awaitSteps(fleet, observer.connect(spec.hosts()), events);
-        }
-
-        @Override
-        public boolean isLocked() {
-            return lock.isHeld();
-        }
     }
 }

@@ -2,6 +2,9 @@
 kubeadm_work=$(mktemp -d /run/trueup-kubeadm.XXXXXX)
 trap 'rm -rf "$kubeadm_work"' EXIT
 printf '%s' "$kubeadm_config" >"$kubeadm_work/config.yaml"
+# kubeadm makes a member's manifest and certificates only from a configuration in which etcd is local.
+etcd_config=$kubeadm_work/etcd-config
+printf '%s' "${kubeadm_etcd_config:-$kubeadm_config}" >"$etcd_config"
 # The configuration names the patches' folder by a relative path.
 cd "$kubeadm_work" || exit
 mkdir patches
@@ -11,7 +14,10 @@ done
 
 # phase ARGS: one phase of kubeadm init, with the wanted configuration.
 phase() {
-  kubeadm init phase "$@" --config "$kubeadm_work/config.yaml"
+  case $1 in
+  certs | etcd) kubeadm init phase "$@" --config "$etcd_config" ;;
+  *) kubeadm init phase "$@" --config "$kubeadm_work/config.yaml" ;;
+  esac
 }
 
 # print_addon NAME: its objects as YAML. Where kubeadm cannot print them, they are the indented lines of a dry run.

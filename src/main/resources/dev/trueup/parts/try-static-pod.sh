@@ -1,13 +1,5 @@
 # shellcheck shell=sh disable=SC2154
 # The functions of a trial for a static pod: the process $old_pid must give way to a healthy one.
-old_is_gone() {
-  [ "$(static_pod_pid "$name")" != "$old_pid" ]
-}
-
-old_is_going() {
-  old_is_gone || ! static_pod_answers "$name" "$old_pid"
-}
-
 has_process() {
   [ -n "$(static_pod_pid "$name")" ]
 }
@@ -19,17 +11,7 @@ usual_start=20
 make_way() {
   # The kubelet replaces the pod by itself only if the manifest differs from the one that it last read.
   [ "$(manifest_sum)" = "$old_sum" ] || manifest_pending=true
-  if [ -n "$old_pid" ]; then
-    [ "$manifest_pending" = false ] || await 25 old_is_going || true
-    old_is_going || kill "$old_pid" || true
-    # An API server that has stopped listening waits a minute for its watches, and the API is down for as long.
-    grace=30
-    [ "$name" != kube-apiserver ] || grace=5
-    if ! await 3 old_is_gone; then
-      kill "$old_pid" || true
-      await "$grace" old_is_gone || kill -KILL "$old_pid" || true
-    fi
-  fi
+  [ -z "$old_pid" ] || end_static_pod "$name" "$old_pid" "$manifest_pending"
   start_patience=20
   [ "$manifest_pending" = false ] || start_patience=$usual_start
   if ! await "$start_patience" has_started; then
@@ -85,6 +67,7 @@ load() {
   [ -n "$old_pid" ] || [ "$writes_files" = true ] || fatal_crashes=1
   make_way
   if comes_up; then
+    resume_api
     # What follows needs the API, which takes a while to find etcd again.
     [ "$awaits_api" = false ] || await 90 api_answers || true
     return

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Seen;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -53,7 +54,7 @@ class SettingsTest {
     void usersTextStaysText() {
         ClusterSpec spec =
                 Seen.spec("kubelet: {config: {reservedSystemCPUs: \"0755\", providerID: \"a\\n---\\nkind: X\"}}");
-        String config = KubeadmConfig.init(spec, new Circumstances(NODE, Endpoint.stable(spec), Map.of(), false));
+        String config = KubeadmConfig.init(spec, new Circumstances(NODE, Endpoint.stable(spec), Map.of(), false, List.of()));
         assertThat(config).contains("reservedSystemCPUs: \"0755\"");
         assertThat(Yaml.readAll(config))
                 .hasSize(4)

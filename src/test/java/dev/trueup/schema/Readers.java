@@ -85,8 +85,8 @@ final class Readers {
                 Map.of("cp1", host),
                 Map.of(),
                 new Fact.Absent<>(),
-                new Fact.Unknown<>("not asked"),
-                Endpoint.stable(spec));
+                Map.of(),
+                Endpoint.stable(spec), "cp1");
         boolean relaxes = new Planner(spec, Parts.all(ModelFleet.ARTIFACTS))
                 .plan(facts).changes().stream()
                         .anyMatch(change -> change.title().equals("make SELinux permissive"));

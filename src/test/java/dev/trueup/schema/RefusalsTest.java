@@ -33,7 +33,7 @@ class RefusalsTest {
                 new Refusal("network: {domain: shop.local}", "network.domain is cluster.local in the running cluster"),
                 new Refusal("network: {plugin: none}", "network.plugin cannot change"),
                 new Refusal("hosts: {w1: {name: w9}}", "a Node cannot be renamed"),
-                new Refusal("hosts: {cp1: {nodeAddress: 192.0.2.9}}", "the control plane's nodeAddress cannot change"));
+                new Refusal("hosts: {cp1: {nodeAddress: 192.0.2.9}}", "a member's nodeAddress cannot change"));
     }
 
     @BeforeAll

@@ -24,8 +24,7 @@ class SpecRulesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             - {name: W_1, address: a, roles: worker}                            | did you mean 'w-1'?
-            - {name: w1, address: a, roles: []}                                 | needs control-plane, worker or both
-            - {name: w1, address: a, roles: control-plane}                      | exactly one control-plane host
+            - {name: w1, address: a, roles: []}                                 | needs one or more of control-plane
             - {name: w1, address: 192.0.2.1, roles: worker, ssh: {port: 22}}    | same SSH address and port as host 'cp1'
             - {name: w1, address: 192.0.2.1, roles: worker, ssh: {port: 23}}    | same node address as host 'cp1'
             - {name: w1, address: 192.0.2.010, roles: worker}                   | without leading zeros

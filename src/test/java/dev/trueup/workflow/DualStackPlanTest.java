@@ -56,8 +56,8 @@ class DualStackPlanTest {
                 Map.of("cp1", new Seen("192.0.2.1").facts(), "w1", w1.facts()),
                 Map.of(),
                 new Fact.Known<>(new ApiFacts(Map.of(), nodes, List.of(), List.of())),
-                new Fact.Unknown<>("no kubeadm"),
-                Endpoint.stable(spec));
+                Map.of(),
+                Endpoint.stable(spec), "cp1");
         return new Planner(spec, List.of(new SystemPart(), new BridgePart())).plan(facts);
     }
 

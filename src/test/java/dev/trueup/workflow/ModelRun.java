@@ -76,7 +76,7 @@ public final class ModelRun implements Convergence.Subject {
         Set<String> allowed = Set.of(Consent.DECRYPT);
         Convergence rounds = new Convergence(this, fleet, Quiet.EVENTS, Rollout.of(spec), NONE);
         return Gate.pass(plan, allowed, AGREES, Quiet.EVENTS)
-                .orElseGet(() -> rounds.run(plan, new Approval(plan, idleTargets(facts)), allowed));
+                .orElseGet(() -> rounds.run(plan, new Approval(plan, Locked.idleTargets(spec, facts)), allowed));
     }
 
     @Override
@@ -92,14 +92,6 @@ public final class ModelRun implements Convergence.Subject {
     @Override
     public boolean isLocked() {
         return true;
-    }
-
-    private Set<Target> idleTargets(Facts facts) {
-        Stream<Target> hosts = Host.observed(spec, facts).stream()
-                .filter(host -> !Membership.hasSeenApi(host))
-                .map(Host::target);
-        return Stream.concat(hosts, Stream.of(Target.CLUSTER).filter(_ -> facts.api() instanceof Fact.Absent<ApiFacts>))
-                .collect(Collectors.toSet());
     }
 
     /** Threads would choose another order every time, and a failure could not be had again. */

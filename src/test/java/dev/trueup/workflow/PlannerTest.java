@@ -37,8 +37,8 @@ class PlannerTest {
                 Map.of("cp1", cp1.facts(), "w1", w1.facts()),
                 Map.of(),
                 api,
-                new Fact.Unknown<>("no kubeadm"),
-                Endpoint.stable(spec));
+                Map.of(),
+                Endpoint.stable(spec), "cp1");
         return new Planner(spec, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(facts);
     }
 

@@ -41,8 +41,8 @@ class RuntimePlanTest {
                 Map.of("cp1", cp1.facts(), "w1", w1.facts()),
                 Map.of(),
                 new Fact.Absent<>(),
-                new Fact.Unknown<>("no kubeadm"),
-                Endpoint.stable(spec));
+                Map.of(),
+                Endpoint.stable(spec), "cp1");
         return new Planner(spec, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(facts);
     }
 

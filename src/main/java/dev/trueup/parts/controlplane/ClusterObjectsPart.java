@@ -46,6 +46,7 @@ public final class ClusterObjectsPart implements Part {
     /** The fields of ClusterConfiguration that shape the cluster; kubeadm fills the others in. */
     private static final List<String> COMPARED = List.of(
             "kubernetesVersion",
+"certificateValidityPeriod",
             "controlPlaneEndpoint",
             "imageRepository",
             "networking",
@@ -140,6 +141,9 @@ public final class ClusterObjectsPart implements Part {
                                 && (value.isBoolean()
                                         ? !value.asBoolean()
                                         : value.asString("").isEmpty())));
+        if (config instanceof ObjectNode root && root.path("certificateValidityPeriod").asString("").equals("8760h0m0s")) {
+            root.remove("certificateValidityPeriod");
+        }
         return ConfigTrees.withoutPlaceholders(config) instanceof ObjectNode object ? object.retain(COMPARED) : config;
     }
 
@@ -157,7 +161,7 @@ public final class ClusterObjectsPart implements Part {
                 Membership.authority(situation.controlPlane().facts());
         api.data(CLUSTER_INFO, "kubeconfig").ifPresent(text -> {
             boolean sound = Kubeconfig.parse(text, _ -> Optional.empty())
-                    .filter(info -> Membership.endpoints(situation).contains(info.endpoint()))
+                    .filter(info -> info.endpoint().equals(situation.facts().endpoint()))
                     .flatMap(Kubeconfig::authority)
                     .flatMap(published -> ca.map(own -> Certificates.sameAuthority(own, published)))
                     .orElse(false);
@@ -191,7 +195,7 @@ public final class ClusterObjectsPart implements Part {
 
     private static Change.Builder inPhase(Situation situation, Change.Builder change, Script script) {
         Host host = situation.controlPlane();
-        return change.follows(Stage.API, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
+        return change.follows(Stage.API, Stage.ENDPOINT, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
                 .follows(Stage.program(host, "kubeadm"), Stage.program(host, "kubectl"))
                 .provides(Stage.JOINABLE)
                 .then(RunScript.on(host.name(), script));

@@ -1,8 +1,10 @@
 package dev.trueup.parts.controlplane;
 
 import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
@@ -12,6 +14,7 @@ import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ApiServerFiles;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Joining;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
@@ -54,33 +57,50 @@ public final class ControlPlanePart implements Part {
     public void plan(Situation situation, Findings findings) {
         FixedSettings.refuseChanges(situation, findings);
         PatchEffects.refuseDropped(situation, findings);
-        situation
-                .facts()
-                .rendered()
-                .known()
-                .flatMap(Rendered::rejection)
-                .ifPresent(error -> findings.refuse(Target.CLUSTER, "kubeadm rejects the configuration: " + error));
-        planPreflight(situation, findings);
-        planApiServer(situation, findings);
-        new StaticPodChange(StaticPod.CONTROLLER_MANAGER, situation)
-                .after(Stage.API)
-                .plan(findings, Stage.JOINABLE);
-        new StaticPodChange(StaticPod.SCHEDULER, situation).after(Stage.API).plan(findings);
+        for (Host host : situation.controlPlanes()) {
+            situation.on(host).rendering().known().flatMap(Rendered::rejection)
+                    .ifPresent(error -> findings.refuse(Target.CLUSTER, "kubeadm rejects the configuration: " + error));
+            planPreflight(situation.on(host), findings);
+            Optional<String> awaited = Joining.awaited(situation, host);
+            if (awaited.isPresent()) {
+                findings.defer(host.target(), "its control plane", awaited.get(), Disruption.RESTART);
+                continue;
+            }
+            planApiServer(situation, host, findings);
+            inTurn(StaticPod.CONTROLLER_MANAGER, situation, host).after(Stage.API).plan(findings, Stage.JOINABLE);
+            inTurn(StaticPod.SCHEDULER, situation, host).after(Stage.API).plan(findings);
+        }
     }
 
-    private static void planApiServer(Situation situation, Findings findings) {
-        StaticPodChange server = new StaticPodChange(StaticPod.API_SERVER, situation).after(Stage.STORAGE);
+    /** Where a component is down or new it starts first, so that a restart elsewhere leaves one that serves. */
+    private static StaticPodChange inTurn(StaticPod pod, Situation situation, Host host) {
+        StaticPodChange change = new StaticPodChange(pod, situation, host);
+        Milestone revived = new Milestone(pod.name() + " revived", Target.CLUSTER, Milestone.Need.PRECAUTION);
+        if (host.facts().staticPod(pod.name()).isPresent()) {
+            change.change().follows(revived);
+        } else {
+            change.change().provides(revived);
+        }
+        return change;
+    }
+
+    private static void planApiServer(Situation situation, Host host, Findings findings) {
+        StaticPodChange server = inTurn(StaticPod.API_SERVER, situation, host).after(Stage.STORAGE);
+        if (situation.controlPlanes().size() > 1 && host.facts().staticPod(StaticPod.API_SERVER.name()).isPresent()) {
+            // By then each node's way to the API leads to the other servers too.
+            situation.nodes().forEach(node -> server.change().follows(Stage.system(node)));
+        }
         ManagedFiles files = server.owns(ApiServerFiles.FROM_FILE);
         Map<String, String> wanted = ApiServerFiles.wanted(situation.spec().apiServer());
         wanted.forEach(files::wantPrivate);
         // Without a rendering the manifest stays, and with it the files that it names.
-        if (situation.rendered(StaticPod.API_SERVER.name()).isPresent()) {
+        if (situation.on(host).rendered(StaticPod.API_SERVER.name()).isPresent()) {
             ApiServerFiles.FROM_FILE.stream()
                     .filter(path -> !wanted.containsKey(path))
                     .forEach(files::unwanted);
         }
         server.owns(List.of(ApiServerFiles.ENCRYPTION));
-        EncryptionStage.plan(situation, server, findings);
+        EncryptionStage.plan(situation.on(host), server, findings);
         server.plan(findings, Stage.API);
     }
 
@@ -94,7 +114,9 @@ public final class ControlPlanePart implements Part {
             return;
         }
         // The kubelet starts meanwhile, and a disk mounted for etcd has a lost+found.
-        String ignored = KubeadmConfig.ignoredChecks(situation.spec(), "Port-10250", "DirAvailable--var-lib-etcd");
+        // Members on other hosts are yet to start, and an external etcd has been asked already.
+        String ignored = KubeadmConfig.ignoredChecks(
+                situation.spec(), "Port-10250", "DirAvailable--var-lib-etcd", "ExternalEtcdVersion", "ExternalEtcdClientCertificates");
         Script script =
                 Scripts.phases(ControlPlanePart.class, "preflight", situation).with("ignored", ignored);
         findings.change(Change.on(host.target(), "run kubeadm's checks and pull the images")

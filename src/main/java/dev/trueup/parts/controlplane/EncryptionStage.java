@@ -4,6 +4,7 @@ import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
@@ -30,21 +31,31 @@ final class EncryptionStage {
     private static final String FLAG = "encryption-provider-config";
     private static final Duration REWRITE_DEADLINE = Duration.ofMinutes(20);
 
+    private static final Milestone KEYS = new Milestone("encryption keys", Target.CLUSTER, Milestone.Need.STRICT);
+    private static final String SHARED_KEYS = "shared_keys";
+
     private EncryptionStage() {}
 
     static Script probe() {
-        return withKeys(Script.of(EncryptionStage.class, "probe-encryption"));
+        return withKeys(Script.of(EncryptionStage.class, "probe-encryption")).followedBy(Script.of(EncryptionStage.class, "probe-key-digest"));
     }
 
+    /** @param situation as the server's own host sees it */
     static void plan(Situation situation, StaticPodChange server, Findings findings) {
         Host host = situation.controlPlane();
-        Encryption encryption = Encryption.of(situation.spec(), host.facts());
-        Optional<String> danger = damage(host.facts(), encryption).or(() -> foreignKeys(situation, encryption));
+        Host source = Encryption.source(situation);
+        Encryption encryption = Encryption.of(situation, host);
+        Optional<String> danger =
+                damage(situation, host.facts(), encryption).or(() -> foreignKeys(situation, encryption));
         if (danger.isPresent()) {
             findings.refuse(host.target(), danger.get());
             return;
         }
         if (!encryption.next().equals(encryption.goal())) {
+            Encryption.serversOutOfReach(situation).forEach(name -> findings.failCheck(
+                    Target.CLUSTER,
+                    "encryption cannot change while the API server of %s would not get the keys; bring it back, or remove it first"
+                            .formatted(name)));
             findings.defer(
                     host.target(),
                     "the next stage of encryption",
@@ -56,7 +67,7 @@ final class EncryptionStage {
         boolean lost = host.facts().reading("encryption-lost").isPresent();
         if (lost) {
             server.noteLostFiles();
-        } else if (encryption.next().equals(encryption.present())
+        } else if ((encryption.next().equals(encryption.present()) && Encryption.haveSameKeys(host, source))
                 || (encryption.next().isEmpty()
                         && situation.rendered(StaticPod.API_SERVER.name()).isEmpty())) {
             return;
@@ -74,15 +85,11 @@ final class EncryptionStage {
             change.needsConsent(Consent.DECRYPT)
                     .because("etcd will hold its " + String.join(" and ", encryption.decrypted()) + " unencrypted");
         }
-        encryption.rewrites().forEach((resource, writer) -> {
-            Script rewrite = Scripts.api(EncryptionStage.class, "rewrite-objects", situation)
-                    .with("resource", resource)
-                    .with(
-                            "prefix",
-                            writer.equals(Encryption.IDENTITY) ? "" : "k8s:enc:" + writer.replace(":", ":v1:") + ":");
-            change.because("all " + resource + " are rewritten with " + writer + " first")
-                    .then(RunScript.on(host.name(), rewrite).within(REWRITE_DEADLINE));
-        });
+        if (host.equals(source)) {
+            lead(situation, encryption, change);
+        } else {
+            follow(situation, source, encryption, server);
+        }
         // A manifest must never name a file that is not there.
         if (encryption.next().isEmpty()) {
             server.afterManifest(withKeys(Script.of(EncryptionStage.class, "drop-encryption")));
@@ -92,7 +99,34 @@ final class EncryptionStage {
         }
     }
 
-    private static Optional<String> damage(HostFacts host, Encryption encryption) {
+    /** The first host makes any new key, and has the objects rewritten before one is dropped. */
+    private static void lead(Situation situation, Encryption encryption, Change.Builder change) {
+        Host host = situation.controlPlane();
+        change.provides(KEYS);
+        encryption.rewrites().forEach((resource, writer) -> {
+            Script rewrite = Scripts.api(EncryptionStage.class, "rewrite-objects", situation)
+                    .with("resource", resource)
+                    .with(
+                            "prefix",
+                            writer.equals(Encryption.IDENTITY) ? "" : "k8s:enc:" + writer.replace(":", ":v1:") + ":");
+            change.because("all " + resource + " are rewritten with " + writer + " first")
+                    .then(RunScript.on(host.name(), rewrite).within(REWRITE_DEADLINE));
+        });
+    }
+
+    private static void follow(Situation situation, Host source, Encryption encryption, StaticPodChange server) {
+        Encryption first = Encryption.of(situation, source);
+        if (!first.next().equals(first.present())) {
+            server.change().follows(KEYS);
+        }
+        if (!encryption.next().isEmpty()) {
+            Script read = withKeys(Script.of(EncryptionStage.class, "read-encryption"));
+            server.change().then(RunScript.on(source.name(), read).giving(SHARED_KEYS));
+            server.taking(SHARED_KEYS);
+        }
+    }
+
+    private static Optional<String> damage(Situation situation, HostFacts host, Encryption encryption) {
         if (host.reading("encryption-edited").isPresent()) {
             return Optional.of(
                     ApiServerFiles.ENCRYPTION + " has been edited, and rewriting it could lose a key; undo the edit, or"
@@ -101,8 +135,7 @@ final class EncryptionStage {
         return StaticPod.API_SERVER
                 .flag(host, FLAG)
                 .filter(path -> path.equals(ApiServerFiles.ENCRYPTION)
-                        && encryption.present().isEmpty()
-                        && host.has(Layout.ETCD_MEMBER))
+                        && encryption.present().isEmpty() && Encryption.source(situation).facts().lines("encryption").isEmpty() && situation.isBorn())
                 .filter(path -> StaticPod.API_SERVER.manifest(host).toString().contains(path))
                 .map(path -> path
                         + " is lost, and the encrypted objects cannot be read without it; restore it from a backup");

@@ -22,21 +22,12 @@ final class FixedSettings {
     private FixedSettings() {}
 
     static void refuseChanges(Situation situation, Findings findings) {
-        for (Host worker : situation.workersOnly()) {
-            if (worker.facts().has(Layout.manifest(StaticPod.API_SERVER.name()))) {
-                findings.refuse(worker.target(), "runs a control plane, but the file makes it only a worker");
-            }
-        }
         refusePatchedVersion(situation, findings);
-        Host host = situation.controlPlane();
-        if (!host.facts().has(Layout.ETCD_MEMBER)
-                && Membership.hasSeenApi(host)
-                && !host.facts().has(Layout.key("ca"))) {
-            findings.refuse(host.target(), "has joined a cluster as a worker, so it cannot be the control plane");
-        }
         // Even before etcd has data: the pods of an interrupted install go to work as soon as it starts.
-        refuseVersion(situation, findings);
-        refuseRanges(situation, findings);
+        for (Host host : situation.controlPlanes()) {
+            refuseVersion(situation.on(host), findings);
+            refuseRanges(situation.on(host), findings);
+        }
     }
 
     /** What the cluster was last told, which outranks a manifest that somebody may have edited. */

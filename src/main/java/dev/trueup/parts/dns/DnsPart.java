@@ -118,7 +118,7 @@ public final class DnsPart implements Part {
         if (!unready.isEmpty() || pods.isEmpty() || !situation.facts().silent().isEmpty()) {
             return;
         }
-        for (Host host : situation.hosts()) {
+        for (Host host : situation.nodes()) {
             host.facts()
                     .reading("dns-service")
                     .filter(answer -> answer.equals("blocked") || answer.equals("refused"))

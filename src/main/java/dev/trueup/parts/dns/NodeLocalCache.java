@@ -49,7 +49,7 @@ record NodeLocalCache(Situation situation, Findings findings) {
                 .map(local -> Names.canonical(local.address()));
         Set<String> served =
                 new TreeSet<>(situation.api().map(CacheDesign::addressesOf).orElse(List.of()));
-        situation.hosts().forEach(host -> served.addAll(host.facts().lines("cache-address")));
+        situation.nodes().forEach(host -> served.addAll(host.facts().lines("cache-address")));
         wanted.ifPresent(served::remove);
         List<String> needed = Stream.concat(wanted.stream(), served.stream().filter(this::isStillNeeded))
                 .toList();
@@ -65,11 +65,11 @@ record NodeLocalCache(Situation situation, Findings findings) {
         } else {
             planObjects(new CacheDesign(situation.spec(), needed), wanted);
         }
-        situation.hosts().forEach(host -> planAddresses(host, needed));
+        situation.nodes().forEach(host -> planAddresses(host, needed));
     }
 
     private boolean isStillNeeded(String address) {
-        List<String> pods = situation.hosts().stream()
+        List<String> pods = situation.nodes().stream()
                 .flatMap(host -> host.facts().lines("asks-" + address).stream())
                 .sorted()
                 .toList();
@@ -88,13 +88,13 @@ record NodeLocalCache(Situation situation, Findings findings) {
             findings.notice(Target.CLUSTER, "the DNS cache stays at " + address + " until every host can be asked");
             return true;
         }
-        if (situation.api().isPresent() && situation.hosts().stream().noneMatch(host -> mayHandOut(host, address))) {
+        if (situation.api().isPresent() && situation.nodes().stream().noneMatch(host -> mayHandOut(host, address))) {
             return false;
         }
         String what = "the DNS cache at " + address;
         String after = "the kubelets hand out another name server";
         findings.defer(Target.CLUSTER, what, after, Disruption.RESTART);
-        situation.hosts().forEach(host -> findings.defer(host.target(), what, after, Disruption.NONE));
+        situation.nodes().forEach(host -> findings.defer(host.target(), what, after, Disruption.NONE));
         return true;
     }
 
@@ -117,7 +117,7 @@ record NodeLocalCache(Situation situation, Findings findings) {
         // A restart of the API server waits for the control plane's kubelet, so the cache can precede the kubelets
         // only while that one is yet to be switched. After that, it has been seen to work.
         boolean switching = situation.facts().api().known().isPresent()
-                && wanted.filter(address -> !isConfiguredWith(situation.controlPlane(), address))
+                && wanted.filter(address -> situation.controlPlanes().stream().noneMatch(host -> isConfiguredWith(host, address)))
                         .isPresent();
         boolean planned = AddonPlan.plan(design, situation, findings, change -> {
             change.follows(ADDRESSES).provides(OBJECTS);
@@ -137,7 +137,7 @@ record NodeLocalCache(Situation situation, Findings findings) {
                 ADDON.livePods(situation, api).collect(Collectors.partitioningBy(PodFact::ready));
         Set<String> served =
                 pods.getOrDefault(true, List.of()).stream().map(PodFact::node).collect(Collectors.toSet());
-        List<String> nodes = situation.hosts().stream()
+        List<String> nodes = situation.nodes().stream()
                 .map(Host::name)
                 .filter(node -> Addon.canReplacePods(situation, api, node) && !served.contains(node))
                 .toList();

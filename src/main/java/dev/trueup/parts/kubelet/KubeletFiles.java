@@ -1,6 +1,7 @@
 package dev.trueup.parts.kubelet;
 
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ConfigTrees;
@@ -8,6 +9,7 @@ import dev.trueup.kubeadm.KubeletSettings;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.NodeIdentity;
 import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Joining;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Programs;
 import dev.trueup.parts.Scripts;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The files that configure a kubelet. */
 final class KubeletFiles {
@@ -38,7 +41,7 @@ final class KubeletFiles {
             .toList();
 
     private static final List<String> INPUTS = Stream.concat(
-                    OWN.stream(), Stream.of("/etc/default/kubelet", "/etc/sysconfig/kubelet"))
+                    OWN.stream(), Stream.of(Layout.ENDPOINT_MOVED, "/etc/default/kubelet", "/etc/sysconfig/kubelet"))
             .toList();
 
     private KubeletFiles() {}
@@ -60,17 +63,22 @@ final class KubeletFiles {
         return host.has(CONFIG) && host.has(FLAGS);
     }
 
-    static ManagedFiles compare(ClusterSpec spec, Host host, Map<String, String> proxy) {
+    static ManagedFiles compare(Situation situation, Host host, Map<String, String> proxy) {
+        ClusterSpec spec = situation.spec();
+        String dropIn = Resources.text(KubeletPart.class, "10-kubeadm.conf");
+        if (Joining.runsStandalone(situation, host)) {
+            dropIn = dropIn.replaceAll(" --(bootstrap-)?kubeconfig=\\S+", "");
+        }
         String program = Programs.path(spec, host, KubeletPart.UNIT);
         NodeIdentity node = Scripts.identity(host);
-        JsonNode config = wantedConfig(spec, host);
+        JsonNode config = wantedConfig(situation, host);
         ManagedFiles files = new ManagedFiles(host)
                 .want(
                         UNIT_FILE,
                         Resources.text(KubeletPart.class, "kubelet.service").replace("@KUBELET@", program))
                 .want(
                         DROP_IN,
-                        Resources.text(KubeletPart.class, "10-kubeadm.conf").replace("@KUBELET@", program))
+                        dropIn.replace("@KUBELET@", program))
                 .want(
                         CONFIG,
                         ManagedFiles.HEADER + Yaml.write(config),
@@ -88,9 +96,10 @@ final class KubeletFiles {
         return files;
     }
 
-    static JsonNode wantedConfig(ClusterSpec spec, Host host) {
-        return KubeletSettings.forNode(
-                spec, host.spec(), host.facts().unit("systemd-resolved").active());
+    static JsonNode wantedConfig(Situation situation, Host host) {
+        ObjectNode config = KubeletSettings.forNode(
+                situation.spec(), host.spec(), host.facts().unit("systemd-resolved").active());
+        return Joining.runsStandalone(situation, host) ? KubeletSettings.standalone(config) : config;
     }
 
     private static JsonNode essence(String text) {

@@ -2,6 +2,7 @@ package dev.trueup.parts.kubelet;
 
 import dev.trueup.engine.Await;
 import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
@@ -11,6 +12,7 @@ import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.KubeletSettings;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Joining;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Nodes;
@@ -58,21 +60,21 @@ public final class KubeletPart implements Part {
     public void plan(Situation situation, Findings findings) {
         Map<String, String> proxy = ProxyVariables.of(situation);
         for (Host host : situation.hosts()) {
-            KubeletLimits.refuseChanges(situation, host, KubeletFiles.wantedConfig(situation.spec(), host), findings);
+            KubeletLimits.refuseChanges(situation, host, KubeletFiles.wantedConfig(situation, host), findings);
             planService(situation, host, proxy, findings);
         }
-        planRotation(situation, findings);
+        situation.controlPlanes().forEach(host -> planRotation(situation.on(host), findings));
     }
 
     private static void planService(Situation situation, Host host, Map<String, String> proxy, Findings findings) {
         ClusterSpec spec = situation.spec();
         HostFacts facts = host.facts();
         // A worker without credentials is started by its join.
-        boolean runs =
-                host.isControlPlane() || Membership.kubeletFlaw(situation, host).isEmpty();
+        boolean standalone = Joining.runsStandalone(situation, host);
+ boolean runs = host.isControlPlane() || standalone || Membership.kubeletFlaw(situation, host).isEmpty();
         boolean active = facts.unit(UNIT).active();
         boolean healthy = facts.lines("healthy").contains(UNIT);
-        ManagedFiles files = KubeletFiles.compare(spec, host, proxy);
+        ManagedFiles files = KubeletFiles.compare(situation, host, proxy);
         List<String> staleness = KubeletFiles.staleness(facts);
         Change.Builder change = files.explain(Change.on(host.target(), title(runs, active)));
         if (runs) {
@@ -84,7 +86,7 @@ public final class KubeletPart implements Part {
             if (active && !Programs.isCurrent(spec, host, UNIT)) {
                 change.because("its program is replaced");
             }
-            if (active && !Membership.isNewcomer(host) && Nodes.isMissing(situation, host)) {
+            if (active && !standalone && Membership.hasSeenApi(host) && Nodes.isMissing(situation, host)) {
                 change.because("its Node is missing, and a kubelet registers only when it starts");
             }
         }
@@ -162,9 +164,14 @@ public final class KubeletPart implements Part {
                 && Membership.kubeletFlaw(situation, host).isEmpty()) {
             return;
         }
+        Optional<String> awaited = Joining.awaited(situation, host);
+        if (awaited.isPresent()) {
+            findings.defer(host.target(), "its kubelet's certificate", awaited.get(), Disruption.RESTART);
+            return;
+        }
         Change.Builder change = Change.on(host.target(), "let the kubelet rotate its certificate")
                 .because(Layout.KUBELET_CONF + " does not use a rotating one yet")
-                .follows(Stage.API, Stage.kubelet(host), Stage.credentials(host), Stage.program(host, "kubeadm"))
+                .follows(Stage.API, Stage.ENDPOINT, Stage.kubelet(host), Stage.credentials(host), Stage.program(host, "kubeadm"))
                 .provides(Stage.joined(host))
                 .then(RunScript.on(host.name(), Scripts.phases(KubeletPart.class, "finalize", situation)))
                 .then(new Await(

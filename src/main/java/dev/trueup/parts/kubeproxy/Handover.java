@@ -34,7 +34,7 @@ record Handover(Situation situation, ApiFacts api, Findings findings) {
         }
         boolean runs = api.object(ADDON.workload()).isPresent();
         List<Host> littered =
-                situation.hosts().stream().filter(LeftoverRules::areOn).toList();
+                situation.nodes().stream().filter(LeftoverRules::areOn).toList();
         if (spec.replacement().isEmpty()) {
             if (runs) {
                 findings.refuse(Target.CLUSTER, "kube-proxy is running, and no replacement is declared; " + WAY_OUT);

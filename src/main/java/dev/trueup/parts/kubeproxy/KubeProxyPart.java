@@ -47,7 +47,7 @@ public final class KubeProxyPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         KubeProxySpec spec = situation.spec().kubeProxy();
-        situation.hosts().forEach(host -> IpvsModules.plan(spec, host, findings));
+        situation.nodes().forEach(host -> IpvsModules.plan(spec, host, findings));
         if (!spec.enabled()) {
             situation
                     .api()
@@ -62,7 +62,7 @@ public final class KubeProxyPart implements Part {
                 findings,
                 change -> change.follows(Stage.API, IpvsModules.LOADED)
                         .provides(Addon.SERVICES_ROUTED, LeftoverRules.ABANDONED));
-        situation.hosts().forEach(host -> planLeftovers(situation, host, findings));
+        situation.nodes().forEach(host -> planLeftovers(situation, host, findings));
         if (!planned) {
             ADDON.examineNodes(situation, findings, situation.api().orElseThrow(), host -> trouble(spec, host));
         }

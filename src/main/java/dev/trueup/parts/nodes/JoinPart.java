@@ -16,10 +16,12 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.HostProxy;
+import dev.trueup.parts.Joining;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
+import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -48,31 +50,34 @@ public final class JoinPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         boolean joining = false;
+ HostProxy proxy = HostProxy.of(situation);
         for (Host worker : situation.workersOnly()) {
             Optional<String> flaw = Membership.kubeletFlaw(situation, worker);
+            Optional<String> awaited = Joining.awaited(situation, worker);
             if (flaw.isEmpty()) {
                 planLeftovers(situation, worker, findings);
-            } else if (situation.api().isEmpty()) {
-                findings.defer(worker.target(), "its join", "the API answers", Disruption.RESTART);
+            } else if (situation.api().isEmpty() || awaited.isPresent()) {
+                findings.defer(worker.target(), "its join", awaited.orElse("the API answers"), Disruption.RESTART);
             } else {
-                planJoin(situation, worker, flaw.get(), findings);
+                planJoin(situation, worker, flaw.get(), proxy, findings);
                 joining = true;
             }
         }
         planTokens(situation, joining, findings);
     }
 
-    private static void planJoin(Situation situation, Host host, String flaw, Findings findings) {
+    private static void planJoin(Situation situation, Host host, String flaw, HostProxy proxy, Findings findings) {
         ClusterSpec spec = situation.spec();
         boolean registered = Nodes.of(situation, host).isPresent();
         // kubeadm join refuses a host that it has touched, and a name that a Ready Node bears.
         boolean untouched = Membership.isNewcomer(host)
                 && !host.facts().has(Layout.CA)
                 && !host.facts().has(Layout.BOOTSTRAP_CONF)
-                && !registered;
+                && !host.facts().has(Layout.manifest(StaticPod.ETCD.name()))
+ && !registered;
         Milestone pulled = new Milestone("images", host.target());
         if (untouched) {
-            findings.change(prefetch(situation, host).provides(pulled));
+            findings.change(prefetch(spec, host, proxy).provides(pulled));
         }
         Script script = Scripts.watching(JoinPart.class, "join")
                 .with("join_config", untouched ? KubeadmConfig.join(spec, Scripts.identity(host)) : "")
@@ -89,7 +94,7 @@ public final class JoinPart implements Part {
                 .with("endpoint", situation.facts().endpoint());
         Change.Builder change = Change.on(host.target(), "join the cluster")
                 .because(untouched ? "it is not a member" : flaw)
-                .follows(Stage.API, Stage.JOINABLE, Stage.program(controlPlane, "kubeadm"))
+                .follows(Stage.API, Stage.ENDPOINT, Stage.JOINABLE, Stage.program(controlPlane, "kubeadm"))
                 .follows(Stage.system(controlPlane), Stage.credentials(controlPlane))
                 .follows(Stage.kubelet(host), Stage.system(host), Stage.runtime(host))
                 .follows(Stage.program(host, "kubeadm"), pulled)
@@ -103,15 +108,13 @@ public final class JoinPart implements Part {
     }
 
     /** Uses the time in which the control plane starts. */
-    private static Change.Builder prefetch(Situation situation, Host host) {
-        ClusterSpec spec = situation.spec();
+    private static Change.Builder prefetch(ClusterSpec spec, Host host, HostProxy proxy) {
         List<String> images = new ArrayList<>(List.of(Images.pause(spec)));
         if (spec.kubeProxy().enabled()) {
             images.add(Images.kubernetes(spec, "kube-proxy"));
         }
         // ctr asks the registry itself, so containerd's proxy is not enough.
-        Script script = HostProxy.of(situation)
-                .into(Script.of(JoinPart.class, "prefetch").with("images", images), List.of());
+        Script script = proxy.into(Script.of(JoinPart.class, "prefetch").with("images", images), List.of());
         return Change.on(host.target(), "fetch images ahead of the join")
                 .because("it is not a member")
                 .follows(Stage.runtime(host))

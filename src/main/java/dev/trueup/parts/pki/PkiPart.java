@@ -13,6 +13,7 @@ import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Consent;
 import dev.trueup.parts.Membership;
+import dev.trueup.parts.Requests;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
@@ -33,6 +34,12 @@ public final class PkiPart implements Part {
                     "admin", "super-admin", "kubelet", "controller-manager", "scheduler")
             .map(name -> Layout.CONFIG + "/" + name + ".conf")
             .toList();
+
+    private final Requests requests;
+
+    public PkiPart(Requests requests) {
+        this.requests = requests;
+    }
 
     @Override
     public String name() {

@@ -1,6 +1,7 @@
 package dev.trueup.workflow.observe;
 
 import dev.trueup.engine.Failure;
+import dev.trueup.engine.Host;
 import dev.trueup.engine.Parallel;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Situation;
@@ -17,19 +18,24 @@ import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.NodeIdentity;
 import dev.trueup.parts.Scripts;
+import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.RemoteException;
 import dev.trueup.remote.Shell;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Looks at the hosts and the API, all at once. A host that has once been unreachable is skipped for the whole run. */
 public final class Observer {
@@ -39,11 +45,14 @@ public final class Observer {
     private final Renderer renderer;
     private final Map<String, Facts.Silence> silent = new ConcurrentHashMap<>();
 
+    private volatile HostSpec lead;
+
     public Observer(ClusterSpec spec, Fleet fleet, List<Part> parts) {
         this.spec = spec;
         this.fleet = fleet;
         this.parts = parts;
         this.renderer = new Renderer(spec);
+ this.lead = Collections.min(spec.controlPlanes(), Comparator.comparing(HostSpec::name));
     }
 
     /** Connects to the hosts, and returns those that answer. */
@@ -53,51 +62,94 @@ public final class Observer {
     }
 
     public Facts observe() {
-        HostSpec controlPlane = spec.controlPlanes().getFirst();
-        CompletableFuture<Optional<Fact<ApiFacts>>> api = Parallel.start(() -> ask(controlPlane, this::readApi));
-        CompletableFuture<Boolean> head = Parallel.start(() -> renderAhead(controlPlane));
+        HostSpec guess = lead;
+        CompletableFuture<Optional<Fact<ApiFacts>>> early = Parallel.start(() -> ask(guess, this::readApi));
+        CompletableFuture<Map<Circumstances, Fact<Rendered>>> ahead = Parallel.start(() -> renderAhead(guess));
         Map<String, HostFacts> hosts = probeHosts();
-        Fact<ApiFacts> answer = Parallel.await(api).orElse(unasked(controlPlane));
-        Parallel.await(head);
-        HostFacts seen = hosts.get(controlPlane.name());
-        if (seen == null) {
-            return facts(hosts, unasked(controlPlane), unasked(controlPlane), Endpoint.stable(spec));
+        Fact<ApiFacts> answer = Parallel.await(early).orElse(unasked(guess));
+        Map<Circumstances, Fact<Rendered>> guessed = Parallel.await(ahead);
+        List<Host> candidates = Leads.inOrder(Host.observed(spec, facts(hosts, answer, Map.of(), "")));
+        if (candidates.isEmpty()) {
+            return facts(hosts, unasked(guess), Map.of(), Endpoint.stable(spec));
         }
+        if (answer.isUnknown() || !hosts.containsKey(guess.name())) {
+            answer = askOthers(candidates, guess, answer);
+        }
+        HostFacts seen = Objects.requireNonNull(hosts.get(lead.name()));
         String endpoint = EndpointInUse.find(spec, seen, hosts.values(), answer);
-        boolean unborn = answer.isUnknown() && !seen.has(Layout.ETCD_MEMBER);
-        Facts unrendered = facts(hosts, unborn ? new Fact.Absent<>() : answer, unasked(controlPlane), endpoint);
-        Fact<Rendered> rendered = Situation.of(spec, unrendered)
-                .map(Scripts::circumstances)
-                .flatMap(circumstances -> ask(controlPlane, (shell, _) -> renderer.render(shell, circumstances)))
-                .orElse(unasked(controlPlane));
-        return facts(hosts, unrendered.api(), rendered, endpoint);
+        Facts asked = facts(hosts, answer, Map.of(), endpoint);
+        Fact<ApiFacts> api = answer.isUnknown() && Situation.of(spec, asked).filter(Birth::isAhead).isPresent()
+                ? new Fact.Absent<>()
+                : answer;
+        Map<String, Fact<Rendered>> rendered = Situation.of(spec, facts(hosts, api, Map.of(), endpoint))
+                .map(situation -> render(situation, guessed))
+                .orElse(Map.of());
+        return facts(hosts, api, rendered, endpoint);
     }
 
-    /** Without a proxy this is nearly always the right question, which then costs no round trip of its own. */
-    private boolean renderAhead(HostSpec controlPlane) {
-        return !spec.proxy().isSet()
-                && ask(
-                                controlPlane,
-                                (shell, address) -> renderer.renderAhead(
-                                        shell,
-                                        new Circumstances(
-                                                new NodeIdentity(controlPlane, address, false),
-                                                Endpoint.stable(spec),
-                                                Map.of(),
-                                                spec.apiServer().encryption().isOn())))
-                        .isPresent();
+    /** Makes the first host whose API server answers the lead, or else the likeliest. */
+    private Fact<ApiFacts> askOthers(List<Host> candidates, HostSpec asked, Fact<ApiFacts> itsAnswer) {
+        lead = candidates.getFirst().spec();
+        for (Host host : candidates) {
+            if (!host.spec().equals(asked) && StaticPod.API_SERVER.isHealthy(host.facts())) {
+                Optional<Fact<ApiFacts>> answer = ask(host.spec(), this::readApi).filter(api -> !api.isUnknown());
+                if (answer.isPresent()) {
+                    lead = host.spec();
+                    return answer.get();
+                }
+            }
+        }
+        return itsAnswer.isUnknown() ? itsAnswer : unasked(asked);
+    }
+
+    private Map<String, Fact<Rendered>> render(Situation situation, Map<Circumstances, Fact<Rendered>> guessed) {
+        List<Host> keepers = situation.hosts().stream()
+                .filter(host -> spec.keepsCluster(host.spec()))
+                .toList();
+        return Parallel.map(keepers, host -> {
+                    Circumstances circumstances = Scripts.circumstances(situation.on(host));
+                    Fact<Rendered> answer = Optional.ofNullable(guessed.get(circumstances))
+                            .or(() -> ask(host.spec(), (shell, _) -> renderer.render(shell, circumstances)))
+                            .orElse(unasked(host.spec()));
+                    return Map.entry(host.name(), answer);
+                })
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** In a plain cluster this is nearly always the right question, which then costs no round trip of its own. */
+    private Map<Circumstances, Fact<Rendered>> renderAhead(HostSpec host) {
+        boolean named = spec.endpoint().address().isPresent() || spec.endpoint().virtualIp().isPresent();
+        if (spec.proxy().isSet() || named || !spec.isStacked()) {
+            return Map.of();
+        }
+        return ask(host, (shell, address) -> {
+                    Circumstances guess = new Circumstances(
+                            new NodeIdentity(host, address, false),
+                            Endpoint.stable(spec),
+                            Map.of(),
+                            spec.apiServer().encryption().isOn(),
+                            List.of());
+                    return Map.of(guess, renderer.render(shell, guess));
+                })
+                .orElse(Map.of());
     }
 
     /** The hosts alone, for work that needs no API. */
     public Facts observeHosts() {
         Map<String, HostFacts> hosts = probeHosts();
-        return facts(hosts, new Fact.Unknown<>("not asked"), new Fact.Unknown<>("not asked"), Endpoint.stable(spec));
+        Fact<ApiFacts> api = new Fact.Unknown<>("not asked");
+        Leads.inOrder(Host.observed(spec, facts(hosts, api, Map.of(), ""))).stream()
+                .findFirst()
+                .ifPresent(host -> lead = host.spec());
+        return facts(hosts, api, Map.of(), Endpoint.stable(spec));
     }
 
-    private Facts facts(Map<String, HostFacts> hosts, Fact<ApiFacts> api, Fact<Rendered> rendered, String endpoint) {
+    private Facts facts(
+            Map<String, HostFacts> hosts, Fact<ApiFacts> api, Map<String, Fact<Rendered>> rendered, String endpoint) {
         Map<String, HostFacts> answering = new HashMap<>(hosts);
         answering.keySet().removeAll(silent.keySet());
-        return new Facts(answering, Map.copyOf(silent), api, rendered, endpoint);
+        return new Facts(answering, Map.copyOf(silent), api, rendered, endpoint, lead.name());
     }
 
     private Map<String, HostFacts> probeHosts() {

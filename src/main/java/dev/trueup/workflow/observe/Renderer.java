@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Asks the control plane's kubeadm what it would write. The answer depends only on the question, so it is kept. */
+/** Asks a host's kubeadm what it would write. The answer depends only on the question, so it is kept. */
 final class Renderer {
     private static final Duration DEADLINE = Duration.ofSeconds(60);
     private static final int NO_KUBEADM = 3;
@@ -30,25 +30,20 @@ final class Renderer {
         this.spec = spec;
     }
 
-    /** Asks before the question is certain. Even a failure then answers the next {@link #render} of the same. */
-    Fact<Rendered> renderAhead(Shell shell, Circumstances guess) {
-        Fact<Rendered> answer = render(shell, guess);
-        answers.put(guess, answer);
-        return answer;
-    }
-
     Fact<Rendered> render(Shell shell, Circumstances circumstances) {
         Fact<Rendered> kept = answers.get(circumstances);
-        answers.values().removeIf(Fact::isUnknown);
         if (kept != null) {
             return kept;
         }
-        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, circumstances)
+        boolean controlPlane = circumstances.node().host().isControlPlane();
+ Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, circumstances)
                 .with("version", spec.kubernetes().tag())
                 .with("without_kubelet", KubeadmConfig.withoutKubelet(spec, circumstances))
                 .with("kubelet_variants", KubeletSettings.variants(spec))
-                .with("dns", Boolean.toString(!spec.dns().disabled()))
-                .with("proxy", Boolean.toString(spec.kubeProxy().enabled()));
+                .with("control_plane", Boolean.toString(controlPlane))
+                .with("etcd", Boolean.toString(spec.etcd().external().isEmpty()))
+                .with("dns", Boolean.toString(controlPlane && !spec.dns().disabled()))
+                .with("proxy", Boolean.toString(controlPlane && spec.kubeProxy().enabled()));
         Result result = shell.read(script, DEADLINE);
         if (result.exitCode() == NO_KUBEADM) {
             return new Fact.Unknown<>("kubeadm " + spec.kubernetes() + " is not installed");

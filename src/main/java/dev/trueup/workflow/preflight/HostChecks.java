@@ -5,6 +5,7 @@ import dev.trueup.engine.Host;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.SystemFacts;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Etcd;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.NodeAddresses;
 import dev.trueup.spec.Cidr;
@@ -57,7 +58,7 @@ public final class HostChecks {
             checks.addresses(host);
             checks.ports(host);
             // A member that is short of room still deserves its repairs.
-            if (Membership.isNewcomer(host)) {
+            if (Membership.isNewcomer(host) && !Etcd.holdsData(host.facts())) {
                 checks.capacity(host);
                 checks.ranges(host);
             }
@@ -148,15 +149,18 @@ public final class HostChecks {
     private void ports(Host host) {
         HostFacts facts = host.facts();
         Map<Integer, String> needed = new TreeMap<>();
-        if (facts.unit("kubelet").process().isEmpty()) {
+        if (host.spec().isNode() && facts.unit("kubelet").process().isEmpty()) {
             needed.put(Layout.KUBELET_PORT, "the kubelet");
         }
-        if (host.isControlPlane()) {
-            STATIC_POD_PORTS.forEach((name, ports) -> {
-                if (facts.staticPod(name).isEmpty()) {
-                    ports.forEach(port -> needed.put(port, name));
-                }
-            });
+        STATIC_POD_PORTS.forEach((name, ports) -> {
+            boolean wanted = name.equals("etcd") ? spec.isEtcdMember(host.spec()) : host.isControlPlane();
+            if (wanted && facts.staticPod(name).isEmpty()) {
+                ports.forEach(port -> needed.put(port, name));
+            }
+        });
+        // A worker that becomes a control plane has its balancer there, which gives way.
+        if (Membership.hasSeenApi(host) && !facts.has(Layout.manifest("kube-apiserver"))) {
+            needed.remove(Layout.API_PORT);
         }
         needed.forEach((port, user) -> {
             if (facts.system().listeningPorts().contains(port)

@@ -47,10 +47,12 @@ final class NewImages {
         if (touched) {
             unlessInUse.accept(new Wanted(PauseImage.wanted(spec), true), PauseImage.configured(host.facts()));
         }
-        if (touched && host.isControlPlane()) {
-            StaticPod.ALL.forEach(pod -> unlessInUse.accept(wanted(pod), image(pod.manifest(host.facts()))));
+        for (StaticPod pod : StaticPod.ALL) {
+            if (touched && (pod.equals(StaticPod.ETCD) ? spec.isEtcdMember(host.spec()) : host.isControlPlane())) {
+                unlessInUse.accept(wanted(pod), image(pod.manifest(host.facts())));
+            }
         }
-        boolean addons = fresh || changed.contains(Target.CLUSTER);
+        boolean addons = host.spec().isNode() && (fresh || changed.contains(Target.CLUSTER));
         if (addons && spec.kubeProxy().enabled()) {
             unlessInUse.accept(
                     rendered("kube-proxy").orElse(new Wanted(Images.kubernetes(spec, "kube-proxy"), true)),

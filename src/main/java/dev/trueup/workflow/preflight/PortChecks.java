@@ -4,6 +4,7 @@ import dev.trueup.engine.Host;
 import dev.trueup.engine.Parallel;
 import dev.trueup.engine.Problem;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Etcd;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
 import dev.trueup.remote.Fleet;
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
-/** Tries the two connections without which a new node cannot work: to the API server, and from it to the kubelet. */
+/** Tries the connections without which a new host cannot work: to the API server, from it to the kubelet, and etcd's. */
 final class PortChecks {
     private static final Duration DEADLINE = Duration.ofSeconds(30);
 
@@ -33,6 +34,14 @@ final class PortChecks {
         List<Problem> problems = new ArrayList<>(check(fleet, List.of(controlPlane), newWorkers, Layout.KUBELET_PORT));
         problems.addAll(Parallel.await(inward));
         return problems;
+    }
+
+    static List<Problem> betweenMembers(Fleet fleet, List<Host> members, List<Host> newcomers) {
+        if (members.size() < 2 || members.stream().noneMatch(host -> newcomers.contains(host) && !Etcd.holdsData(host.facts()))) {
+            return List.of();
+        }
+        return Parallel.flatMap(
+                List.of(Layout.ETCD_CLIENT_PORT, Layout.ETCD_PEER_PORT), port -> check(fleet, members, members, port));
     }
 
     private static List<Problem> check(Fleet fleet, List<Host> clients, List<Host> servers, int port) {
@@ -52,7 +61,7 @@ final class PortChecks {
             return true;
         }
         // A server that may start at any moment must find its port free.
-        if (!Membership.isNewcomer(server)) {
+        if (!Membership.isNewcomer(server) || server.facts().unit("kubelet").active()) {
             return false;
         }
         Shell.Session session = fleet.shell(server.name())

@@ -9,11 +9,15 @@ import dev.trueup.engine.Problem;
 import dev.trueup.engine.Situation;
 import dev.trueup.engine.Step;
 import dev.trueup.engine.Target;
+import dev.trueup.facts.Facts;
+import dev.trueup.parts.Etcd;
 import dev.trueup.parts.Membership;
 import dev.trueup.remote.Fleet;
+import dev.trueup.spec.ClusterSpec;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -21,15 +25,25 @@ import java.util.stream.Collectors;
 public final class Preflight {
     private Preflight() {}
 
-    public static List<Problem> run(Fleet fleet, Situation situation, Plan plan) {
+    /** A plan with the problems that these checks find. */
+    public static Plan checked(Fleet fleet, ClusterSpec spec, Facts facts, Function<Facts, Plan> planner) {
+        Plan plan = planner.apply(facts);
+        return Situation.of(spec, facts)
+                .filter(_ -> !plan.changes().isEmpty())
+                .map(situation -> plan.withProblems(run(fleet, situation, plan)))
+                .orElse(plan);
+    }
+
+    private static List<Problem> run(Fleet fleet, Situation situation, Plan plan) {
         Set<Target> changed = plan.changes().stream().map(Change::target).collect(Collectors.toSet());
-        List<Host> newWorkers = situation.workersOnly().stream()
+        List<Host> newcomers = situation.hosts().stream()
                 .filter(host -> changed.contains(host.target()) && Membership.isNewcomer(host))
                 .filter(host -> HostChecks.hasItsAddress(host) && HostChecks.hasItsAddress(situation.controlPlane()))
                 .toList();
-
         List<Supplier<List<Problem>>> checks = List.of(
-                () -> PortChecks.run(fleet, situation.controlPlane(), newWorkers),
+                () -> PortChecks.run(fleet, situation.controlPlane(),
+                        newcomers.stream().filter(situation.workersOnly()::contains).toList()),
+                () -> PortChecks.betweenMembers(fleet, Etcd.hosts(situation), newcomers),
                 () -> ImageChecks.run(fleet, situation, plan),
                 () -> steps(plan, step -> step.check(fleet)));
         return Parallel.flatMap(checks, Supplier::get);

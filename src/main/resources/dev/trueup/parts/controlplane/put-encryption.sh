@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2154
 # Writes the configuration whose lines "RESOURCE PROVIDER..." are in $stage. A key that it lacks is made here.
-providers=$(grep '^  - [a-z]*: {keys' "$known_keys" || true)
+# With $shared_keys, which are another control plane's, there are no others.
+providers=$(if [ -n "${shared_keys-}" ]; then printf '%s' "$shared_keys" | base64 -d; else cat "$known_keys"; fi |
+  grep '^  - [a-z]*: {keys' || true)
 
 # find_provider KIND:NAME: sets $found to its line.
 find_provider() {
@@ -8,6 +10,7 @@ find_provider() {
   [ "$1" != identity ] || return 0
   start="  - ${1%%:*}: {keys: [{name: \"${1#*:}\", secret: \""
   found=$(printf '%s\n' "$providers" | grep -m 1 -F -- "$start") && return
+  [ -z "${shared_keys-}" ]
   key=$(head -c 32 /dev/urandom | base64)
   [ "${#key}" -eq 44 ]
   found="$start$key\"}]}"

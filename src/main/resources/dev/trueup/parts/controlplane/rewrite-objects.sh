@@ -1,9 +1,13 @@
 # shellcheck shell=sh disable=SC2154
 # Has the API server store every object of $resource afresh, until etcd itself shows that each begins with $prefix or,
 # without one, that none is encrypted.
+server_flag() {
+  static_pod_flag "$(static_pod_pid kube-apiserver)" "$1"
+}
+
 etcd_range() {
-  curl -q -fsS --max-time 60 --cacert /etc/kubernetes/pki/etcd/ca.crt --cert /etc/kubernetes/pki/apiserver-etcd-client.crt \
-    --key /etc/kubernetes/pki/apiserver-etcd-client.key "$etcd/v3/kv/range" \
+  curl -q -fsSg --max-time 60 --cacert "$(server_flag etcd-cafile)" --cert "$(server_flag etcd-certfile)" \
+    --key "$(server_flag etcd-keyfile)" "$etcd/v3/kv/range" \
     -d "{\"key\": \"$1\", \"range_end\": \"$(printf '/registry/%s0' "$resource" | base64)\", \"limit\": 100}"
 }
 
@@ -27,8 +31,8 @@ all_rewritten() {
   done
 }
 
-etcd=$(static_pod_flag "$(static_pod_pid kube-apiserver)" etcd-servers)
-for _ in 1 2 3; do
+servers=$(server_flag etcd-servers | tr , ' ')
+for etcd in $servers $servers $servers; do
   # An empty patch changes no field and meets no conflict. An object may be deleted meanwhile, so errors are left to etcd to judge.
   said=$({ kube get "$resource" -A -o json | kube patch -f - --type merge --patch '{}' >/dev/null; } 2>&1) || true
   ! all_rewritten || exit 0

@@ -16,10 +16,15 @@ printf '%s\n' "$kubelet_variants" | while IFS= read -r variant; do
   printf '%s%s\n' "$without_kubelet" "$variant" >"$kubeadm_work/variant"
   kubeadm config validate --config "$kubeadm_work/variant" >/dev/null || reject
 done
-phase control-plane all --dry-run >/dev/null &
-jobs=$!
-phase etcd local --dry-run >/dev/null &
-jobs="$jobs $!"
+jobs=
+if [ "$control_plane" = true ]; then
+  phase control-plane all --dry-run >/dev/null &
+  jobs=$!
+fi
+if [ "$etcd" = true ]; then
+  phase etcd local --dry-run >/dev/null &
+  jobs="$jobs $!"
+fi
 if [ "$dns" = true ]; then
   print_addon coredns >"$kubeadm_work/coredns.yaml" &
   jobs="$jobs $!"

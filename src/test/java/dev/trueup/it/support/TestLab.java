@@ -74,6 +74,14 @@ public final class TestLab implements AutoCloseable {
         }
     }
 
+    /** The lab that TRUEUP_TEST_LAB names, as it is and to stay up; or else a new one. Neither has a file yet. */
+    static TestLab reused() {
+        removeAbandonedLabs();
+        TestLab test = new TestLab(new Lab(settings(), System.getenv().getOrDefault("TRUEUP_TEST_LAB", newName())));
+        test.lab.start(Lab.DEFAULT_KUBERNETES);
+        return test;
+    }
+
     /** Tests always assemble from packages, so that they run the same everywhere. */
     public static LabSettings settings() {
         Map<String, String> environment = new HashMap<>(System.getenv());
@@ -185,7 +193,8 @@ public final class TestLab implements AutoCloseable {
 
     @Override
     public void close() {
-        if (System.getenv("TRUEUP_KEEP_LAB") == null) {
+        if (System.getenv("TRUEUP_KEEP_LAB") == null
+                && NAME.matcher(lab.directory().getFileName().toString()).matches()) {
             lab.down();
         }
     }

@@ -41,8 +41,8 @@ class NodesPartTest {
                 Map.of("cp1", new Seen("192.0.2.1").facts(), "w1", new Seen("192.0.2.2").facts()),
                 Map.of(),
                 new Fact.Known<>(new ApiFacts(Map.of(), Map.of("w1", w1), List.of(), List.of())),
-                new Fact.Unknown<>("no kubeadm"),
-                Endpoint.stable(spec));
+                Map.of(),
+                Endpoint.stable(spec), "cp1");
         Findings findings = new Findings();
         new NodesPart().plan(Situation.of(spec, facts).orElseThrow(), findings);
         return findings.toPlan(Map.of());

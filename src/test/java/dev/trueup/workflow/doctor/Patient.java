@@ -165,7 +165,7 @@ public final class Patient {
         Fact<ApiFacts> api = apiProblem.isPresent()
                 ? new Fact.Unknown<>(apiProblem.get())
                 : new Fact.Known<>(new ApiFacts(Map.of(), nodes, pods, List.of()));
-        Facts facts = new Facts(hosts, silent, api, new Fact.Unknown<>("not asked"), Endpoint.stable(spec));
+        Facts facts = new Facts(hosts, silent, api, Map.of(), Endpoint.stable(spec), "cp1");
         return new Examination(spec, facts, plan.toPlan(Map.of()), vitals, probe);
     }
 

@@ -21,6 +21,7 @@ final class Interpreter {
             "cri-status",
             "downloading",
             "encryption-keys",
+"etcd",
             "keep-tasks",
             "kubeadm",
             "kubectl",

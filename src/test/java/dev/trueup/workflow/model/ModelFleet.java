@@ -8,8 +8,11 @@ import dev.trueup.remote.Script;
 import dev.trueup.remote.Shell;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The shells of a world's hosts, which a file finds by their addresses. */
 public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
@@ -66,6 +69,14 @@ public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
             run.require(script.name().equals("install-artifact"), "the model does not know the script");
             HostScripts.install(run, file.toString());
             return Answers.printed("");
+        }
+
+        public Result feed(Script script, Supplier<InputStream> input, Duration deadline) {
+            throw new IllegalStateException("the model does not know the script " + script.name());
+        }
+
+        public Result stream(Script script, Consumer<String> lines, Duration deadline) {
+            throw new IllegalStateException("the model does not know the script " + script.name());
         }
 
         @Override

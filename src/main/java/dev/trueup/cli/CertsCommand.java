@@ -1,0 +1,7 @@
+package dev.trueup.cli;
+
+import picocli.CommandLine.Command;
+
+/** {@code trueup certs}. */
+@Command(name = "certs")
+final class CertsCommand {}

@@ -1,0 +1,7 @@
+package dev.trueup.cli;
+
+import picocli.CommandLine.Command;
+
+/** {@code trueup restore}. */
+@Command(name = "restore")
+final class RestoreCommand {}

@@ -1,0 +1,91 @@
+package dev.trueup.parts.etcd;
+
+import dev.trueup.engine.Await;
+import dev.trueup.engine.Findings;
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Milestone;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.KubeadmConfig;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Etcd;
+import dev.trueup.parts.EtcdStatus;
+import dev.trueup.parts.Scripts;
+import dev.trueup.parts.Stage;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.StaticPodChange;
+import dev.trueup.remote.Script;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Starts or restarts a member that keeps its data. Those that are down start together, since none can be healthy alone. */
+record MemberRestart(Etcd etcd, Host host) {
+    /** Every member that was down runs again. */
+    static final Milestone REVIVED = new Milestone("etcd revived", Target.CLUSTER, Milestone.Need.PRECAUTION);
+
+    private static final Milestone FOLLOWERS =
+            new Milestone("etcd's followers restarted", Target.CLUSTER, Milestone.Need.PRECAUTION);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** @param growing members join in this round or a later one */
+    void plan(boolean growing, Findings findings) {
+        Situation situation = etcd.situation();
+        HostFacts facts = host.facts();
+        boolean several = situation.spec().etcdMembers().size() > 1 || etcd.members().size() > 1;
+        StaticPodChange pod = new StaticPodChange(StaticPod.ETCD, situation, host);
+        pod.withVariable("kubeadm_etcd_config", configuration(several));
+        if (several && Etcd.holdsData(facts) && !Etcd.refusesToFound(facts)) {
+            pod.rewriteManifest("on an empty disk it would start a second cluster");
+        }
+        if (!several) {
+            pod.plan(findings, Stage.STORAGE, Stage.API);
+        } else if (!etcd.inQuorum().contains(host)) {
+            pod.disturbsNobody().plan(findings, Stage.STORAGE, Stage.API, REVIVED);
+        } else if (growing || hasServersToCome()) {
+            pod.defer(findings, "the new members and API servers run");
+        } else {
+            restartInTurn(pod);
+            pod.plan(findings, Stage.STORAGE, Stage.API);
+            QuorumChecks.checkRestart(etcd, host, pod.change(), findings);
+        }
+    }
+
+    private boolean hasServersToCome() {
+        String manifest = Layout.manifest(StaticPod.API_SERVER.name());
+        return etcd.situation().controlPlanes().stream()
+                .anyMatch(other -> !other.equals(host) && !other.facts().has(manifest));
+    }
+
+    private void restartInTurn(StaticPodChange pod) {
+        pod.change()
+                .follows(REVIVED, MemberChanges.SETTLED)
+                .then(new Await(host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE));
+        if (EtcdStatus.of(host.facts()).filter(EtcdStatus::leads).isPresent()) {
+            pod.change().follows(FOLLOWERS);
+        } else {
+            pod.change().provides(FOLLOWERS);
+        }
+        boolean othersServe = etcd.situation().controlPlanes().stream()
+                .anyMatch(other -> !other.equals(host) && StaticPod.API_SERVER.isHealthy(other.facts()));
+        if (etcd.situation().spec().isStacked() && othersServe && etcd.voters().size() > 2) {
+            pod.change().restarts(StaticPod.API_SERVER.name());
+            pod.beforeManifest(Script.of(EtcdPart.class, "pause-api-server"));
+        }
+    }
+
+    /** A member keeps the list with which it joined; kubeadm would render one of itself alone. */
+    private String configuration(boolean several) {
+        HostFacts facts = host.facts();
+        Map<String, String> flags = new TreeMap<>();
+        if (Etcd.holdsData(facts)) {
+            StaticPod.ETCD.flag(facts, "initial-cluster").filter(list -> list.contains(","))
+                    .ifPresent(list -> flags.put("initial-cluster", list));
+            if (several || Etcd.refusesToFound(facts)) {
+                flags.put("initial-cluster-state", "existing");
+            }
+        }
+        return KubeadmConfig.forEtcd(etcd.situation().spec(), Scripts.circumstances(etcd.situation().on(host)), flags);
+    }
+}
