@@ -45,8 +45,7 @@ final class Components {
         addAudit(server.audit(), flags, volumes);
         addAdmission(server.admission(), flags);
         ObjectNode section = section(server.component(), flags, circumstances.proxy(), volumes);
-        boolean named = spec.endpoint().address().isPresent() || spec.endpoint().virtualIp().isPresent();
-        Stream.concat(server.sans().stream(), Stream.of(Endpoint.stableName(spec)).filter(_ -> named))
+        Stream.concat(server.sans().stream(), Endpoint.otherNames(spec).stream())
                 .distinct()
                 .forEach(name -> section.withArrayProperty("certSANs").add(name));
         return section;

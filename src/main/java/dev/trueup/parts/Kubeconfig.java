@@ -7,7 +7,6 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -60,23 +59,20 @@ public record Kubeconfig(
         }
     }
 
-    /** Why the kubeconfig at a path would not get its holder into the cluster with this CA, if it would not. */
-    public static Optional<String> flaw(HostFacts host, String path, X509Certificate ca, Set<String> endpoints) {
+    /** Why the credentials at a path are of no use in the cluster with this CA. The server is no part of that. */
+    public static Optional<String> flaw(HostFacts host, String path, X509Certificate ca) {
         if (!host.has(path)) {
             return Optional.of(path + " is missing");
         }
         return at(host, path)
-                .map(config -> config.flaw(ca, endpoints, host.system().now()))
+                .map(config -> config.flaw(ca, host.system().now()))
                 .orElse(Optional.of("is damaged"))
                 .map(flaw -> path + " " + flaw);
     }
 
-    private Optional<String> flaw(X509Certificate ca, Set<String> endpoints, Instant now) {
+    private Optional<String> flaw(X509Certificate ca, Instant now) {
         if (authority.filter(own -> Certificates.sameAuthority(own, ca)).isEmpty()) {
             return Optional.of("does not trust the cluster's CA");
-        }
-        if (!endpoints.contains(endpoint)) {
-            return Optional.of("points at " + endpoint);
         }
         if (client.isEmpty() || !hasKey) {
             return Optional.of("has no client certificate and key");

@@ -2,11 +2,14 @@ package dev.trueup.parts;
 
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
+import dev.trueup.facts.ApiFacts;
+import dev.trueup.facts.Fact;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.Yaml;
 import dev.trueup.spec.ClusterSpec;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -46,15 +49,26 @@ public final class Membership {
     /** Why a host's kubelet could not log in to the cluster; empty for a member. */
     public static Optional<String> kubeletFlaw(Situation situation, Host host) {
         return authority(situation.controlPlane().facts())
-                .map(ca -> Kubeconfig.flaw(host.facts(), Layout.KUBELET_CONF, ca, endpoints(situation)))
+                .map(ca -> Kubeconfig.flaw(host.facts(), Layout.KUBELET_CONF, ca))
                 .orElse(Optional.of(Layout.KUBELET_CONF + " is missing"));
     }
 
-    /** The servers that a kubeconfig may name: kubeadm points some at the endpoint and some at the host itself. */
+    /** The servers that a worker may name: the endpoint, and a lone control plane unless the file names another. */
     public static Set<String> endpoints(Situation situation) {
-        return Set.copyOf(List.of(
-                situation.facts().endpoint(),
-                Endpoint.at(situation.controlPlane().address())));
+        ClusterSpec spec = situation.spec();
+        String endpoint = situation.facts().endpoint();
+        return spec.controlPlanes().size() > 1 || spec.endpoint().isNamed()
+                ? Set.of(endpoint)
+                : Set.copyOf(List.of(endpoint, Endpoint.at(situation.controlPlane().address())));
+    }
+
+    /** The host:port that kubeadm was last told. */
+    public static Optional<String> storedEndpoint(Fact<ApiFacts> api) {
+        return api.known()
+                .flatMap(known -> known.data(KUBEADM_CONFIG, "ClusterConfiguration"))
+                .flatMap(text -> Yaml.read(text).path("controlPlaneEndpoint").stringValueOpt())
+                .filter(endpoint -> !endpoint.isEmpty())
+                .map(endpoint -> endpoint.contains(":") ? endpoint : endpoint + ":" + Layout.API_PORT);
     }
 
     /** Whether the host has never had a kubelet with credentials. */

@@ -1,7 +1,10 @@
 package dev.trueup.parts;
 
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.NodeFact;
+import dev.trueup.spec.HostSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,6 +16,14 @@ public final class NodeAddresses {
     public static List<String> of(Host host) {
         return Stream.concat(Stream.of(host.address()), host.spec().secondAddress().stream())
                 .toList();
+    }
+
+    /** The primary address of a host that may be silent: as seen, as the file gives it, or as its Node has it. */
+    public static Optional<String> known(Situation situation, HostSpec host) {
+        return Optional.ofNullable(situation.facts().hosts().get(host.name()))
+                .map(HostFacts::address)
+                .or(host::nodeAddress)
+                .or(() -> situation.api().flatMap(api -> api.node(host.name())).flatMap(NodeFact::internalIp));
     }
 
     /** A cloud's controller may list more of them on the Node. */

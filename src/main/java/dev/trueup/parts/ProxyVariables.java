@@ -2,8 +2,6 @@ package dev.trueup.parts;
 
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
-import dev.trueup.facts.NodeFact;
-import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -52,7 +50,8 @@ public final class ProxyVariables {
     private static Set<String> exceptions(Situation situation) {
         ClusterSpec spec = situation.spec();
         Set<String> entries = new LinkedHashSet<>(List.of("localhost", "127.0.0.1", "::1"));
-        entries.add(Endpoint.host(situation.facts().endpoint()));
+        entries.addAll(EndpointNames.required(situation));
+        entries.addAll(EndpointNames.tolerated(situation));
         entries.addAll(nodeRanges(situation));
         spec.network().podRanges().forEach(range -> entries.add(range.toString()));
         spec.network().serviceRanges().forEach(range -> entries.add(range.toString()));
@@ -70,7 +69,7 @@ public final class ProxyVariables {
             Optional<HostFacts> facts =
                     Optional.ofNullable(situation.facts().hosts().get(host.name()));
             Optional<String> first =
-                    facts.map(HostFacts::address).or(host::nodeAddress).or(() -> registeredAddress(situation, host));
+                    NodeAddresses.known(situation, host);
             Stream.concat(first.stream(), host.secondAddress().stream())
                     .filter(address -> covering(given, address).isEmpty())
                     .forEach(address -> facts.flatMap(seen -> segment(seen, address))
@@ -84,10 +83,6 @@ public final class ProxyVariables {
                 .forEach(address ->
                         entries.add(covering(inUse, address).map(Cidr::toString).orElse(address)));
         return entries;
-    }
-
-    private static Optional<String> registeredAddress(Situation situation, HostSpec host) {
-        return situation.api().flatMap(api -> api.node(host.name())).flatMap(NodeFact::internalIp);
     }
 
     private static Stream<String> exceptionsInUse(HostFacts host) {

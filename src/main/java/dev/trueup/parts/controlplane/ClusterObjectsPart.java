@@ -17,6 +17,7 @@ import dev.trueup.kubeadm.KubeletSettings;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.Diffs;
+import dev.trueup.parts.EndpointMove;
 import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
@@ -37,7 +38,7 @@ public final class ClusterObjectsPart implements Part {
     private static final ObjectRef KUBEADM_CONFIG = Membership.KUBEADM_CONFIG;
 
     private static final ObjectRef KUBELET_CONFIG = ObjectRef.system("ConfigMap", "kubelet-config");
-    private static final ObjectRef CLUSTER_INFO = new ObjectRef("ConfigMap", "kube-public", "cluster-info");
+    private static final ObjectRef CLUSTER_INFO = EndpointMove.CLUSTER_INFO;
     private static final ObjectRef ADMINS = binding("kubeadm:cluster-admins");
 
     private static final List<ObjectRef> KUBEADM_OBJECTS = withReaders(KUBEADM_CONFIG, "kubeadm:nodes-kubeadm-config");

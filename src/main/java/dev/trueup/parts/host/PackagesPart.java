@@ -8,6 +8,7 @@ import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.parts.HostProxy;
+import dev.trueup.parts.StableName;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.TrustStore;
 import dev.trueup.remote.Script;
@@ -24,6 +25,9 @@ import java.util.stream.Collectors;
 /** The few programs of the distribution that Kubernetes and trueup need. Judged by the program, not the package. */
 public final class PackagesPart implements Part {
     private static final Duration DEADLINE = Duration.ofMinutes(10);
+
+    private static final Need HAPROXY = new Need("haproxy", "haproxy", "haproxy");
+    private static final Need KEEPALIVED = new Need("keepalived", "keepalived", "keepalived");
 
     private record Need(String program, String deb, String rpm) {}
 
@@ -55,6 +59,18 @@ public final class PackagesPart implements Part {
         return needs;
     }
 
+    private static List<Need> needs(StableName name, Host host) {
+        ClusterSpec spec = name.situation().spec();
+        List<Need> needs = needs(spec);
+        if (name.needsBalancer(host)) {
+            needs.add(HAPROXY);
+        }
+        if (host.isControlPlane() && spec.endpoint().virtualIp().isPresent()) {
+            needs.add(KEEPALIVED);
+        }
+        return needs;
+    }
+
     @Override
     public String name() {
         return "host";
@@ -63,14 +79,16 @@ public final class PackagesPart implements Part {
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         needs(spec).forEach(need -> watchlist.program(need.program()));
+        watchlist.program(HAPROXY.program()).program(KEEPALIVED.program());
         watchlist.program("apt-get").program("dnf");
     }
 
     @Override
     public void plan(Situation situation, Findings findings) {
         HostProxy proxy = HostProxy.of(situation);
+        StableName name = StableName.of(situation);
         for (Host host : situation.hosts()) {
-            List<Need> missing = needs(situation.spec()).stream()
+            List<Need> missing = needs(name, host).stream()
                     .filter(need -> host.facts().program(need.program()).isEmpty())
                     .toList();
             if (!missing.isEmpty()) {

@@ -9,6 +9,7 @@ import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Services;
+import dev.trueup.parts.StableName;
 import dev.trueup.parts.Stage;
 import dev.trueup.remote.Resources;
 import dev.trueup.remote.Script;
@@ -56,21 +57,22 @@ public final class SystemPart implements Part {
 
     @Override
     public void plan(Situation situation, Findings findings) {
+        StableName name = StableName.of(situation);
         for (Host host : situation.hosts()) {
             Change.Builder change = Change.on(host.target(), "prepare the system");
             explainKernel(host, change, findings);
             ipv6Services(situation.spec())
                     .ifPresent(services -> Ipv6Forwarding.explain(situation.spec(), services, host, change, findings));
             boolean swapOff = explainSwap(situation.spec(), host, change, findings);
-            String hostsLine = explainEndpoint(situation, host, change);
+            HostsLine hostsLine = new HostsLine(name, host);
+            hostsLine.prepare(change);
             ManagedFiles files = new ManagedFiles(host)
                     .want(UNIT_FILE, Resources.text(SystemPart.class, "trueup-host.service"))
                     .want(SCRIPT, Resources.text(SystemPart.class, "host.sh"))
-                    .want(SETTINGS, "HOSTS_LINE=\"%s\"\nSWAP_OFF=%s\n".formatted(hostsLine, swapOff))
+                    .want(SETTINGS, "HOSTS_LINE=\"%s\"\nSWAP_OFF=%s\n".formatted(hostsLine.text(), swapOff))
                     .want(SYSCTL_FILE, sysctlFile(situation.spec(), host));
-            findings.change(Services.oneShot(host, UNIT, files, change)
-                    .follows(Stage.packages(host))
-                    .provides(Stage.system(host)));
+            hostsLine.finish(Services.oneShot(host, UNIT, files, change));
+            findings.change(change.follows(Stage.packages(host)).provides(Stage.system(host)));
         }
     }
 
@@ -125,18 +127,5 @@ public final class SystemPart implements Part {
             }
         }
         return !shared;
-    }
-
-    /** Returns the wanted line of /etc/hosts; none for a cluster that was born with another endpoint. */
-    private static String explainEndpoint(Situation situation, Host host, Change.Builder change) {
-        if (!situation.facts().endpoint().equals(Endpoint.stable(situation.spec()))) {
-            return "";
-        }
-        String name = Endpoint.stableName(situation.spec());
-        String address = situation.controlPlane().address();
-        if (!host.facts().lines("endpoint-address").equals(List.of(address))) {
-            change.because("/etc/hosts does not map " + name + " to " + address);
-        }
-        return address + " " + name;
     }
 }

@@ -9,6 +9,7 @@ import dev.trueup.engine.Target;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.parts.Addon;
 import dev.trueup.parts.AddonPlan;
+import dev.trueup.parts.EndpointMove;
 import dev.trueup.parts.ProxyVariables;
 import dev.trueup.parts.Stage;
 import dev.trueup.remote.Script;
@@ -56,11 +57,17 @@ public final class KubeProxyPart implements Part {
                             () -> findings.defer(Target.CLUSTER, name(), "the API answers", Disruption.RESTART));
             return;
         }
+        EndpointMove move = EndpointMove.of(situation);
+        // A kubelet that is cut off with the former endpoint would replace no pod.
+        if (move.awaitsKubeProxy() && move.awaitsKubelets()) {
+            findings.defer(Target.CLUSTER, name(), "every kubelet uses the endpoint", Disruption.RESTART);
+            return;
+        }
         boolean planned = AddonPlan.plan(
                 new KubeProxyDesign(spec, ProxyVariables.of(situation)),
                 situation,
                 findings,
-                change -> change.follows(Stage.API, IpvsModules.LOADED)
+                change -> change.follows(Stage.API, Stage.ENDPOINT, IpvsModules.LOADED)
                         .provides(Addon.SERVICES_ROUTED, LeftoverRules.ABANDONED));
         situation.nodes().forEach(host -> planLeftovers(situation, host, findings));
         if (!planned) {

@@ -62,11 +62,11 @@ public final class BridgePart implements Part {
                             host.target(), "runs the bridge network, and a cluster's network.plugin cannot change"));
             return;
         }
-        boolean rangesToCome = !situation.hosts().stream()
+        boolean rangesToCome = !situation.nodes().stream()
                 .allMatch(host -> Nodes.of(situation, host)
                         .filter(node -> !node.podRanges().isEmpty() && NodeAddresses.areRegistered(host, node))
                         .isPresent());
-        for (Host host : situation.hosts()) {
+        for (Host host : situation.nodes()) {
             PodRoutes.checkSegment(situation, host, findings);
             if (host.facts().unit("firewalld").active() && Membership.isNewcomer(host)) {
                 findings.notice(

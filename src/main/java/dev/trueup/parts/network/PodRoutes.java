@@ -44,7 +44,7 @@ final class PodRoutes {
     }
 
     static void checkSegment(Situation situation, Host host, Findings findings) {
-        if (host.isControlPlane()) {
+        if (host.equals(situation.controlPlane())) {
             return;
         }
         for (String controlPlane : NodeAddresses.of(situation.controlPlane())) {

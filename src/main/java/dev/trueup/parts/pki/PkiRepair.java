@@ -153,7 +153,7 @@ final class PkiRepair {
     private void examineKubeconfigs() {
         Optional<X509Certificate> ca = certificate(Authority.CLUSTER);
         for (String path : PkiPart.KUBECONFIGS) {
-            Optional<String> flaw = ca.map(found -> Kubeconfig.flaw(host, path, found, Membership.endpoints(situation)))
+            Optional<String> flaw = ca.map(found -> Kubeconfig.flaw(host, path, found))
                     .orElse(Optional.of(path + " needs the CA"));
             if (flaw.isPresent()) {
                 reasons.add(flaw.get());

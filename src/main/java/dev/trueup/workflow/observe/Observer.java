@@ -119,14 +119,13 @@ public final class Observer {
 
     /** In a plain cluster this is nearly always the right question, which then costs no round trip of its own. */
     private Map<Circumstances, Fact<Rendered>> renderAhead(HostSpec host) {
-        boolean named = spec.endpoint().address().isPresent() || spec.endpoint().virtualIp().isPresent();
-        if (spec.proxy().isSet() || named || !spec.isStacked()) {
+        if (spec.proxy().isSet() || !spec.isStacked()) {
             return Map.of();
         }
         return ask(host, (shell, address) -> {
                     Circumstances guess = new Circumstances(
                             new NodeIdentity(host, address, false),
-                            Endpoint.stable(spec),
+                            Endpoint.ofFile(spec),
                             Map.of(),
                             spec.apiServer().encryption().isOn(),
                             List.of());

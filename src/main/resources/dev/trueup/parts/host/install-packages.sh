@@ -10,4 +10,6 @@ else
   dpkg --configure -a || true
   apt-get -q update || true
   apt-get -q -o DPkg::Lock::Timeout=300 install -y --no-install-recommends --reinstall "$@"
+  # Debian starts an HAProxy of its own, which has nothing to do.
+  case " $* " in *' haproxy '*) systemctl --quiet disable --now haproxy || true ;; esac
 fi

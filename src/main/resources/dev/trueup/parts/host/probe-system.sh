@@ -15,3 +15,4 @@ done
 [ ! -e /etc/hosts ] ||
   awk -v name="$endpoint_name" '{ sub(/#.*/, ""); for (i = 2; i <= NF; i++) if ($i == name) print $1 }' /etc/hosts |
   report_lines endpoint-address
+{ grep -hs ' # trueup$' /var/lib/kubelet/pods/*/etc-hosts || true; } | sort -u | sed 's/ # trueup$//' | report_lines pod-hosts-line
