@@ -49,7 +49,7 @@ public final class ControlPlanePart implements Part {
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         return host.isControlPlane()
-                ? Optional.of(StaticPod.probe(PODS).followedBy(EncryptionStage.probe()))
+                ? Optional.of(StaticPod.probe(PODS).followedBy(EncryptionStage.probe()).followedBy(Script.of(EncryptionStage.class, "probe-key-digest")))
                 : Optional.empty();
     }
 

@@ -37,7 +37,7 @@ final class EncryptionStage {
     private EncryptionStage() {}
 
     static Script probe() {
-        return withKeys(Script.of(EncryptionStage.class, "probe-encryption")).followedBy(Script.of(EncryptionStage.class, "probe-key-digest"));
+        return withKeys(Script.of(EncryptionStage.class, "probe-encryption"));
     }
 
     /** @param situation as the server's own host sees it */
