@@ -3,7 +3,9 @@ package dev.trueup.cli;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Problem;
 import dev.trueup.engine.Scope;
+import dev.trueup.parts.Requests;
 import dev.trueup.spec.ClusterSpec;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,6 +25,9 @@ final class PlanCommand implements Callable<Integer> {
     @Mixin
     private OnlyOption only;
 
+    @Option(names = "--prune", description = "Also plan the removal of the hosts that have left the file.")
+    private boolean prune;
+
     @Option(names = "--detailed-exitcode", description = "Exit with 2 if there are differences.")
     private boolean detailed;
 
@@ -31,7 +36,9 @@ final class PlanCommand implements Callable<Integer> {
         ClusterSpec spec = cluster.load();
         Scope scope = limit.scope(spec);
         return cluster.connect(spec, run -> {
-            Plan plan = run.workflow().plan(only.narrow(scope, run.workflow()));
+            Plan plan = run.workflow()
+                    .with(new Requests(prune, Set.of(), Set.of(), false))
+                    .plan(only.narrow(scope, run.workflow()));
             run.print(() -> run.screen().planText().render(plan), () -> json(run, plan));
             return exitCode(plan, detailed);
         });

@@ -21,6 +21,8 @@ public record NodeFact(
         Map<String, String> annotations,
         List<NodeTaint> taints) {
 
+    public static final String CONTROL_PLANE_LABEL = "node-role.kubernetes.io/control-plane";
+
     /** One entry of the Node's status; {@code status} is True, False or Unknown. */
     public record Condition(String type, String status, String reason, String message) {}
 
@@ -43,6 +45,15 @@ public record NodeFact(
 
     public boolean ready() {
         return readiness().filter(ready -> ready.status().equals("True")).isPresent();
+    }
+
+    /** Judged by the taint with which Kubernetes follows a cordon. */
+    public boolean cordoned() {
+        return taints.stream().anyMatch(taint -> taint.key().equals("node.kubernetes.io/unschedulable"));
+    }
+
+    public boolean isControlPlane() {
+        return labels.containsKey(CONTROL_PLANE_LABEL);
     }
 
     /** The kubelet's word on the Ready condition. */

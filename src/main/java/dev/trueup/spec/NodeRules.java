@@ -2,6 +2,7 @@ package dev.trueup.spec;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -44,17 +45,25 @@ final class NodeRules {
     }
 
     private static void checkPair(String key, String value, Pattern kept, String field, List<Finding> findings) {
-        int slash = key.indexOf('/');
-        if (!WORD.matcher(key.substring(slash + 1)).matches()
-                || (slash >= 0 && !Names.isDnsName(key.substring(0, slash)))) {
-            findings.add(Finding.error(
-                    field, "a key is [DOMAIN/]NAME, with a name of at most 63 letters, digits and inner . _ -"));
-        } else if (!value.isEmpty() && !WORD.matcher(value).matches()) {
-            findings.add(Finding.error(field, "a value is at most 63 letters, digits and inner . _ -"));
+        Optional<String> misspelling = misspelling(key, value);
+        if (misspelling.isPresent()) {
+            findings.add(Finding.error(field, misspelling.get()));
         } else if (key.startsWith(OWN_PREFIX)) {
             findings.add(Finding.error(field, "keys under " + OWN_PREFIX + " are trueup's own; choose another"));
         } else if (kept.matcher(key).matches()) {
             findings.add(Finding.error(field, "Kubernetes keeps " + key + " itself; choose another key"));
         }
+    }
+
+    /** The rule of spelling that a label breaks, if any. */
+    static Optional<String> misspelling(String key, String value) {
+        int slash = key.indexOf('/');
+        if (!WORD.matcher(key.substring(slash + 1)).matches()
+                || (slash >= 0 && !Names.isDnsName(key.substring(0, slash)))) {
+            return Optional.of("a key is [DOMAIN/]NAME, with a name of at most 63 letters, digits and inner . _ -");
+        }
+        return value.isEmpty() || WORD.matcher(value).matches()
+                ? Optional.empty()
+                : Optional.of("a value is at most 63 letters, digits and inner . _ -");
     }
 }

@@ -17,11 +17,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What must be set on a Node and taken off it. Marks that are neither the file's nor kubeadm's are never among them. */
 final class MarkEdits {
-    static final Mark CONTROL_PLANE_LABEL = Mark.label("node-role.kubernetes.io/control-plane");
+    private static final Mark CONTROL_PLANE_LABEL = Mark.label(NodeFact.CONTROL_PLANE_LABEL);
     static final Mark CONTROL_PLANE_TAINT = Mark.taint(CONTROL_PLANE_LABEL.key(), "NoSchedule");
 
     private static final Mark NO_BALANCER = Mark.label("node.kubernetes.io/exclude-from-external-load-balancers");
@@ -51,6 +52,11 @@ final class MarkEdits {
                 .forEach(mark -> remove(mark, "is no longer in the file"));
         if (host.isControlPlane() && !wanted.containsKey(CONTROL_PLANE_TAINT) && !owned.contains(CONTROL_PLANE_TAINT)) {
             remove(CONTROL_PLANE_TAINT, "keeps work off a worker");
+        }
+        if (!host.isControlPlane() && present.containsKey(CONTROL_PLANE_LABEL)) {
+            Stream.of(CONTROL_PLANE_LABEL, NO_BALANCER, CONTROL_PLANE_TAINT)
+                    .filter(mark -> !wanted.containsKey(mark) && !owned.contains(mark))
+                    .forEach(mark -> remove(mark, "is a control plane's"));
         }
         remove(UNMARKED, "is left from its join");
         record(declared.keySet());

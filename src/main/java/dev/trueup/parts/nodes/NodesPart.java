@@ -11,17 +11,18 @@ import dev.trueup.engine.Target;
 import dev.trueup.facts.NodeFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Joining;
 import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.NodeAddresses;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
+import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.NetworkSpec;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +46,7 @@ public final class NodesPart implements Part {
 
     @Override
     public void plan(Situation situation, Findings findings) {
-        for (Host host : situation.hosts()) {
+        for (Host host : situation.nodes()) {
             refuseMistakenIdentity(situation, host, findings);
             if (situation.api().isEmpty()) {
                 findings.defer(host.target(), "its Node", "the API answers", Disruption.RESTART);
@@ -54,24 +55,10 @@ public final class NodesPart implements Part {
             planMarks(situation, host, findings);
             Nodes.of(situation, host).ifPresent(node -> examine(situation, host, node, findings));
         }
-        Set<String> listed =
-                situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
-        List<NodeFact> unlisted = situation.api().stream()
-                .flatMap(api -> api.nodes().values().stream())
-                .filter(node -> !listed.contains(node.name()))
-                .toList();
-        unlisted.forEach(node -> reportUnlisted(node, findings));
-        if (unlisted.isEmpty() && situation.api().isPresent()) {
+        Set<String> listed = situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
+        // A Node that is not in the file may be a home for CoreDNS.
+        if (situation.api().filter(api -> listed.containsAll(api.nodes().keySet())).isPresent()) {
             refuseHomelessDns(situation.spec(), findings);
-        }
-    }
-
-    private static void reportUnlisted(NodeFact node, Findings findings) {
-        if (node.labels().containsKey(MarkEdits.CONTROL_PLANE_LABEL.key())) {
-            findings.refuse(
-                    Target.CLUSTER, "the Node " + node.name() + " is a control plane that the file does not list");
-        } else {
-            findings.notice(Target.CLUSTER, "the Node " + node.name() + " is not in the file; it is left alone");
         }
     }
 
@@ -79,6 +66,7 @@ public final class NodesPart implements Part {
         Predicate<Mark> tolerated = taint ->
                 taint.equals(MarkEdits.CONTROL_PLANE_TAINT) || taint.key().startsWith(CRITICAL_ADDONS);
         boolean homeless = spec.hosts().stream()
+                .filter(HostSpec::isNode)
                 .allMatch(host -> Mark.in(spec.nodeOf(host)).keySet().stream()
                         .filter(Mark::repels)
                         .anyMatch(tolerated.negate()));
@@ -109,6 +97,11 @@ public final class NodesPart implements Part {
 
     private static void planMarks(Situation situation, Host host, Findings findings) {
         Optional<NodeFact> node = Nodes.of(situation, host);
+        Optional<String> awaited = node.isEmpty() ? Joining.awaited(situation, host) : Optional.empty();
+        if (awaited.isPresent()) {
+            findings.defer(host.target(), "its Node", awaited.get(), Disruption.RESTART);
+            return;
+        }
         Map<Mark, String> present = node.map(Mark::on).orElse(Map.of());
         if (OwnedMarks.isOfLaterFormat(present)) {
             findings.refuse(

@@ -14,6 +14,7 @@ import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
 import dev.trueup.facts.NodeFact;
 import dev.trueup.kubeadm.Endpoint;
+import dev.trueup.kubeadm.Layout;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Seen;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ class NodesPartTest {
         NodeFact w1 = new NodeFact(
                 "w1", "", "v1.34.3", List.of("192.0.2.2"), List.of(), List.of(), labels, annotations, taints);
         Facts facts = new Facts(
-                Map.of("cp1", new Seen("192.0.2.1").facts(), "w1", new Seen("192.0.2.2").facts()),
+                Map.of("cp1", new Seen("192.0.2.1").file(Layout.ETCD_MEMBER, "").facts(), "w1", new Seen("192.0.2.2").facts()),
                 Map.of(),
                 new Fact.Known<>(new ApiFacts(Map.of(), Map.of("w1", w1), List.of(), List.of())),
                 Map.of(),
@@ -158,5 +159,16 @@ class NodesPartTest {
         assertThat(plan("nodes: {taints: ['t:PreferNoSchedule', 'CriticalAddonsOnly:NoExecute']}")
                         .problems())
                 .isEmpty();
+    }
+
+    @Test
+    void aFormerControlPlaneLosesKubeadmsMarksButAnotherWorkerKeepsItsOwn() {
+        labels.put("node.kubernetes.io/exclude-from-external-load-balancers", "");
+        assertThat(change("w1", "")).isEmpty();
+
+        labels.put(NodeFact.CONTROL_PLANE_LABEL, "");
+        taints.add(new NodeFact.NodeTaint(NodeFact.CONTROL_PLANE_LABEL, "", "NoSchedule"));
+        assertThat(edits("w1", "").get("labels")).contains("control-plane\":null", "load-balancers\":null");
+        assertThat(edits("w1", "").get("old_taints")).contains("control-plane:NoSchedule");
     }
 }

@@ -18,7 +18,7 @@ unmount_below() {
 refuse_mounts() {
   left=$(mounts_below "$1")
   [ -z "$left" ] || {
-    echo "stopped, so as not to delete data on what is still mounted; unmount it and run reset again:"
+    echo "stopped, so as not to delete data on what is still mounted; unmount it and run the command again:"
     echo "$left"
     exit 1
   }

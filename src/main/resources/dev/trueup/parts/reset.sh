@@ -1,6 +1,11 @@
 # shellcheck shell=sh disable=SC2154
 # Ends the pods, then removes the cluster's data, rules and files. Every step can be repeated.
-for unit in kubelet trueup-network trueup-host; do
+# The step of a killed run may still be at it.
+mkdir -p /run/trueup
+exec 8>/run/trueup/reset
+flock 8
+
+for unit in trueup-vip kubelet trueup-balancer trueup-network trueup-host; do
   systemctl --quiet disable --now "$unit" 2>/dev/null || true
   systemctl reset-failed "$unit" 2>/dev/null || true
 done
@@ -58,11 +63,13 @@ if [ -f "$ledger/installed" ]; then
   if [ "$runtime_was_active" = active ] && systemctl cat containerd >/dev/null 2>&1; then systemctl restart containerd; fi
 fi
 
+rm -rf /var/lib/etcd/trueup-discarded-*
 [ "$wipe_etcd" = false ] || wipe /var/lib/etcd
 for folder in /var/lib/kubelet /var/log/pods /var/log/containers /etc/kubernetes; do wipe "$folder"; done
 [ "$(readlink /root/.kube/config)" != /etc/kubernetes/admin.conf ] || rm /root/.kube/config
 rm -rf /run/trueup/kubectl-cache "$ledger/healthy" "$ledger/addons"
 rmdir /etc/trueup /etc/systemd/system/kubelet.service.d /etc/containerd/certs.d/* 2>/dev/null || true
 grep -qs . "$ledger/installed" || wipe "$ledger"
+[ -z "$intents" ] || rm -rf "$intents"
 rmdir /var/lib/trueup 2>/dev/null || true
 sync -f /etc /var/lib

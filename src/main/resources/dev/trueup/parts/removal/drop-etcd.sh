@@ -1,0 +1,2 @@
+# shellcheck shell=sh disable=SC2154
+[ -z "$unneeded_keys" ] || rm -rf "$unneeded_keys"

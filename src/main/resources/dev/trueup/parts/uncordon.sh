@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+await 60 uncordon
