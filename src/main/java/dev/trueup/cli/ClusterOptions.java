@@ -3,7 +3,6 @@ package dev.trueup.cli;
 import dev.trueup.artifacts.ArtifactCache;
 import dev.trueup.artifacts.ArtifactException;
 import dev.trueup.engine.Failure;
-import dev.trueup.parts.Backups;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.Masker;
 import dev.trueup.remote.Passwords;
@@ -12,6 +11,7 @@ import dev.trueup.remote.RunLog;
 import dev.trueup.remote.SshFleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Workflow;
+import dev.trueup.workflow.backup.Archiver;
 import dev.trueup.workflow.doctor.Doctor;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -49,9 +49,10 @@ final class ClusterOptions {
             try (Fleet fleet = new SshFleet(spec.hosts(), passwords, log);
                     Progress progress = Progress.open(output.err(), log::note, scrub)) {
                 var artifacts = new ArtifactCache(System.getenv(), spec.proxy());
-                var workflow = new Workflow(spec, fleet, artifacts, Backups.NONE, progress);
+                var archiver = new Archiver(fleet, RunLog.stateFolder(), progress);
+                var workflow = new Workflow(spec, fleet, artifacts, archiver, progress);
                 var doctor = new Doctor(spec, fleet, artifacts, progress);
-                int exitCode = work.applyAsInt(new ClusterRun(spec, workflow, doctor, output, progress, scrub, log));
+                int exitCode = work.applyAsInt(new ClusterRun(spec, workflow, doctor, archiver, output, progress, scrub, log));
                 log.note("exit code " + exitCode);
                 return exitCode;
             } catch (Failure | RemoteException | ArtifactException e) {

@@ -5,6 +5,7 @@ import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.workflow.Outcome;
 import dev.trueup.workflow.Workflow;
+import dev.trueup.workflow.backup.Archiver;
 import dev.trueup.workflow.doctor.Doctor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -16,6 +17,7 @@ record ClusterRun(
         ClusterSpec spec,
         Workflow workflow,
         Doctor doctor,
+        Archiver archiver,
         OutputOption output,
         Progress progress,
         Scrubber scrub,
@@ -61,9 +63,13 @@ record ClusterRun(
         }
     }
 
-    /** Ends an apply or a reset, and returns its exit code. */
+    /** Ends a command that ran a plan, and returns its exit code. */
     int conclude(Dialogue dialogue, Outcome outcome, String success) {
         outcome.errors().forEach(error -> log.note("error: " + scrub.evidence(error)));
+        archiver.automatic().ifPresent(taken -> {
+            progress.makeRoom();
+            output.err().println("A backup was taken first: " + taken.file());
+        });
         return dialogue.conclude(spec.name(), outcome, log.path(), success);
     }
 }

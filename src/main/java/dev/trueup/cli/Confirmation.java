@@ -26,20 +26,22 @@ interface Confirmation {
     }
 
     /** The cluster's name, which nobody types by habit. */
-    record TypedName(boolean isGiven, boolean yes, String name, Prompter prompter) implements Confirmation {
-        private static final String REMEDY = "type the cluster's name when asked, or pass --allow reset";
+    record TypedName(String kind, boolean isGiven, boolean yes, String name, Prompter prompter) implements Confirmation {
+        private String remedy() {
+            return "type the cluster's name when asked, or pass --allow " + kind;
+        }
 
         @Override
         public Optional<String> objection() {
             if (yes) {
                 if (!prompter.isInteractive()) {
-                    return Optional.of("--yes is not enough for a reset: " + REMEDY);
+                    return Optional.of("--yes is not enough for a " + kind + ": " + remedy());
                 }
-                prompter.err().println("--yes is not enough for a reset; --allow reset is.");
+                prompter.err().println("--yes is not enough for a " + kind + "; --allow " + kind + " is.");
             }
             Optional<String> answer = prompter.ask("This cannot be undone. Type the cluster's name (" + name + "): ");
             if (answer.isEmpty()) {
-                return Optional.of("the input ended before an answer: " + REMEDY);
+                return Optional.of("the input ended before an answer: " + remedy());
             }
             return answer.get().equals(name)
                     ? Optional.empty()

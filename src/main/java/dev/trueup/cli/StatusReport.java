@@ -24,13 +24,13 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
         if (status.healthy()) {
             return ExitCode.OK;
         }
-        return withoutUnreachableWorkers().healthy() ? ExitCode.UNREACHABLE_HOSTS : ExitCode.ERROR;
+        return withoutUnreachableHosts().healthy() ? ExitCode.UNREACHABLE_HOSTS : ExitCode.ERROR;
     }
 
-    private Status withoutUnreachableWorkers() {
+    private Status withoutUnreachableHosts() {
         Set<String> away = status.hosts().stream()
                 .filter(host ->
-                        host.state().equals("Unreachable") && !host.roles().contains("control-plane"))
+                        host.state().equals("Unreachable"))
                 .map(Status.HostStatus::name)
                 .collect(Collectors.toSet());
         return new Status(
@@ -41,6 +41,7 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
                 status.components().stream()
                         .filter(it -> !away.contains(it.host()))
                         .toList(),
+                status.etcd().stream().filter(it -> !away.contains(it.name())).toList(),
                 status.certificates(),
                 status.symptoms().stream()
                         .filter(it -> !away.contains(it.split("[: ]", 2)[0]))
@@ -49,7 +50,8 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
 
     String text(Style style) {
         return style.bold("Cluster " + status.name()) + " at " + scrub.line(status.endpoint()) + "\n\n" + hosts(style)
-                + components(style) + certificates(style) + trouble(style) + verdict(style) + "\n";
+                + components(style)
+                + etcd(style) + certificates(style) + trouble(style) + verdict(style) + "\n";
     }
 
     private String hosts(Style style) {
@@ -74,6 +76,24 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
             table.add(cell(it.name()), cell(it.host()), cell(it.version()), health, cell(scrub.evidence(it.detail())));
         }
         return table.render();
+    }
+
+    private String etcd(Style style) {
+        var table = new Table(style, "ETCD MEMBER", "STATE", "SIZE", "IN USE", "QUOTA", "ALARMS");
+        for (Status.Member it : status.etcd()) {
+            table.add(
+                    cell(it.name()),
+                    new Cell(it.state(), it.healthy() ? style::green : style::red),
+                    mebibytes(it.size()),
+                    mebibytes(it.inUse()),
+                    mebibytes(it.quota()),
+                    new Cell(String.join(",", it.alarms()), style::red));
+        }
+        return table.render();
+    }
+
+    private static Cell mebibytes(long bytes) {
+        return Cell.plain(bytes == 0 ? "" : Math.ceilDiv(bytes, 1 << 20) + " MiB");
     }
 
     private String certificates(Style style) {
@@ -119,7 +139,7 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
     private String verdict(Style style) {
         return switch (exitCode()) {
             case ExitCode.OK -> style.green("Healthy.");
-            case ExitCode.UNREACHABLE_HOSTS -> style.yellow("Healthy, except for unreachable workers.");
+            case ExitCode.UNREACHABLE_HOSTS -> style.yellow("Healthy, except for unreachable hosts.");
             default -> style.red("Not healthy.") + " 'trueup plan' shows what apply would repair.";
         };
     }
@@ -154,6 +174,16 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
                         .put("version", scrub.line(it.version()))
                         .put("healthy", it.healthy())
                         .put("detail", scrub.evidence(it.detail())));
+        ArrayNode etcd = json.putArray("etcd");
+        for (Status.Member it : status.etcd()) {
+            ObjectNode entry = etcd.addObject()
+                    .put("name", scrub.line(it.name()))
+                    .put("state", it.state())
+                    .put("size", it.size())
+                    .put("inUse", it.inUse())
+                    .put("quota", it.quota());
+            it.alarms().forEach(entry.putArray("alarms")::add);
+        }
         ArrayNode certificates = json.putArray("certificates");
         status.certificates()
                 .forEach(it -> certificates

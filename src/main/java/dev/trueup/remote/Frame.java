@@ -2,6 +2,7 @@ package dev.trueup.remote;
 
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 
 /** A script's own part of a stream: what lies between the runner's two marks. For one reader at a time. */
 final class Frame {
@@ -51,6 +52,19 @@ final class Frame {
             line = line(deadline);
         } while (line.isPresent());
         return text.toString();
+    }
+
+    /** Hands over each line up to the script's end or the deadline, and keeps none. */
+    void passTo(Consumer<String> reader, Deadline deadline) {
+        lines.passThrough(true);
+        try {
+            for (Optional<String> line = line(deadline); line.isPresent(); line = line(deadline)) {
+                text.setLength(0);
+                reader.accept(line.get());
+            }
+        } finally {
+            lines.passThrough(false);
+        }
     }
 
     /** Empty until the end mark was read, which tells a script's own 255 from that of ssh. */

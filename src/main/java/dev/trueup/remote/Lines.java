@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,9 +12,12 @@ import java.util.concurrent.TimeUnit;
 
 /** One output stream of a process, drained as it comes so that the process never blocks. Lines keep their ends. */
 final class Lines {
+    private static final int MOST_IN_PASSING = 256;
+
     private final List<String> lines = new ArrayList<>();
     private int taken;
     private boolean closed;
+    private boolean passing;
 
     void drain(InputStream stream) {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -42,7 +46,19 @@ final class Lines {
         while (taken == lines.size() && !closed && !deadline.passed()) {
             pause(deadline);
         }
-        return taken < lines.size() ? Optional.of(lines.get(taken++)) : Optional.empty();
+        Optional<String> line = taken < lines.size() ? Optional.of(lines.get(taken++)) : Optional.empty();
+        if (passing && taken == lines.size()) {
+            lines.clear();
+            taken = 0;
+            notifyAll();
+        }
+        return line;
+    }
+
+    /** While this is on, lines that were taken are forgotten, and a process that outruns its reader does block. */
+    synchronized void passThrough(boolean on) {
+        passing = on;
+        notifyAll();
     }
 
     /** Everything, taken or not, once the stream has ended or the deadline has passed. */
@@ -66,6 +82,9 @@ final class Lines {
     }
 
     private synchronized void add(ByteArrayOutputStream line) {
+        while (passing && lines.size() >= MOST_IN_PASSING) {
+            pause(Deadline.after(Duration.ofMinutes(1)));
+        }
         if (line.size() > 0) {
             lines.add(line.toString(StandardCharsets.UTF_8));
             line.reset();

@@ -47,16 +47,21 @@ public final class RunLog implements AutoCloseable {
         this.out = new PrintStream(new FileOutputStream(path.toFile()), true, StandardCharsets.UTF_8);
     }
 
-    public static RunLog open(String command, Masker masker) {
-        Path state = absolute("XDG_STATE_HOME")
+    /** Where trueup keeps its logs and backups. */
+    public static Path stateFolder() {
+        return absolute("XDG_STATE_HOME")
                 .orElseGet(() -> absolute("HOME")
                         .orElse(Path.of(System.getProperty("user.home")))
-                        .resolve(".local/state"));
+                        .resolve(".local/state"))
+                .resolve("trueup");
+    }
+
+    public static RunLog open(String command, Masker masker) {
         Path temp = Path.of(System.getProperty("java.io.tmpdir"));
         return open(
                 command,
                 masker,
-                List.of(state.resolve("trueup/logs"), absolute("TMPDIR").orElse(temp), temp));
+                List.of(stateFolder().resolve("logs"), absolute("TMPDIR").orElse(temp), temp));
     }
 
     /** Opens a log in the first of the folders that takes one. */

@@ -1,8 +1,11 @@
 package dev.trueup.remote;
 
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Root's shell on one host. Safe for concurrent use. Every method throws {@link RemoteException} when the host cannot
@@ -23,6 +26,12 @@ public interface Shell {
 
     /** Streams a local file into a script's standard input. Input that was cut short looks like its end: verify it. */
     Result feed(Script script, Path file, Duration deadline);
+
+    /** The same for input that is no file. The source may be opened more than once. */
+    Result feed(Script script, Supplier<InputStream> input, Duration deadline);
+
+    /** As {@link #read}, for output of any size: its lines go to the reader, and not into the result or the log. */
+    Result stream(Script script, Consumer<String> lines, Duration deadline);
 
     /** Starts a script whose standard input stays open until the session is closed or trueup dies. */
     Session open(Script script);

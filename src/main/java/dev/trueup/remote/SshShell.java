@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Root's shell on one host, over one multiplexed connection. */
@@ -21,6 +22,7 @@ final class SshShell implements Shell {
     private static final Duration START_LIMIT = Duration.ofSeconds(60);
     private static final Duration REFUSAL_PAUSE = Duration.ofMillis(200);
     private static final int KILLED = 137;
+    private static final Supplier<InputStream> NO_INPUT = InputStream::nullInputStream;
 
     private final String host;
     private final RunLog log;
@@ -45,17 +47,28 @@ final class SshShell implements Shell {
 
     @Override
     public Result read(Script script, Duration deadline) {
-        return run("read", script, Envelope.read(script, deadline), Optional.empty(), deadline);
+        return run("read", script, Envelope.read(script, deadline), NO_INPUT, Optional.empty(), deadline);
     }
 
     @Override
     public Result change(Script script, Duration deadline) {
-        return run("change", script, Envelope.change(script, deadline), Optional.empty(), deadline);
+        return run("change", script, Envelope.change(script, deadline), NO_INPUT, Optional.empty(), deadline);
     }
 
     @Override
     public Result feed(Script script, Path file, Duration deadline) {
-        return run("feed " + file + " to", script, Envelope.feed(script, deadline), Optional.of(file), deadline);
+        Envelope envelope = Envelope.feed(script, deadline);
+        return run("feed " + file + " to", script, envelope, () -> contents(file), Optional.empty(), deadline);
+    }
+
+    @Override
+    public Result feed(Script script, Supplier<InputStream> input, Duration deadline) {
+        return run("feed", script, Envelope.feed(script, deadline), input, Optional.empty(), deadline);
+    }
+
+    @Override
+    public Result stream(Script script, Consumer<String> lines, Duration deadline) {
+        return run("stream", script, Envelope.read(script, deadline), NO_INPUT, Optional.of(lines), deadline);
     }
 
     @Override
@@ -69,14 +82,25 @@ final class SshShell implements Shell {
         }
     }
 
-    private Result run(String verb, Script script, Envelope envelope, Optional<Path> file, Duration limit) {
+    private Result run(
+            String verb,
+            Script script,
+            Envelope envelope,
+            Supplier<InputStream> source,
+            Optional<Consumer<String>> reader,
+            Duration limit) {
         RunLog.Entry entry = log.started(host, verb, script);
         try {
-            Call call = begin(envelope, (ssh, input) -> ssh.sendAll(input, contents(file)));
+            Call call = begin(envelope, (ssh, input) -> ssh.sendAll(input, source.get()));
             Deadline due = Deadline.after(limit);
             Deadline overdue = Deadline.after(limit.plus(GRACE));
-            Result result = call.collect(overdue, Result.TIMED_OUT);
-            call.release();
+            Result result;
+            try {
+                reader.ifPresent(lines -> call.stdout().passTo(lines, overdue));
+                result = call.collect(overdue, Result.TIMED_OUT);
+            } finally {
+                call.release();
+            }
             if (!call.ended() && (!overdue.passed() || Thread.currentThread().isInterrupted())) {
                 entry.output(result);
                 throw call.failure();
@@ -100,7 +124,7 @@ final class SshShell implements Shell {
             Call call = start(connection, envelope);
             try {
                 send.accept(call.ssh(), connection.input(envelope));
-            } catch (RemoteException e) {
+            } catch (RuntimeException e) {
                 call.release();
                 throw e;
             }
@@ -142,9 +166,9 @@ final class SshShell implements Shell {
         }
     }
 
-    private InputStream contents(Optional<Path> file) {
+    private InputStream contents(Path file) {
         try {
-            return file.isPresent() ? new FileInputStream(file.get().toFile()) : InputStream.nullInputStream();
+            return new FileInputStream(file.toFile());
         } catch (IOException e) {
             throw SshErrors.error(Kind.CONFIGURATION, host, "cannot send " + e.getMessage());
         }

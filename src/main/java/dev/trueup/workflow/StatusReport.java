@@ -2,6 +2,7 @@ package dev.trueup.workflow;
 
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Plan;
+import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.Fact;
@@ -15,6 +16,7 @@ import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Addon;
 import dev.trueup.parts.Certificates;
+import dev.trueup.parts.Etcd;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.spec.ClusterSpec;
@@ -34,9 +36,7 @@ final class StatusReport {
     static Status of(ClusterSpec spec, Facts facts, Plan plan) {
         List<Host> hosts = Host.observed(spec, facts);
         List<Status.Component> components = new ArrayList<>();
-        hosts.stream()
-                .filter(Host::isControlPlane)
-                .forEach(host -> StaticPod.ALL.forEach(pod -> components.add(staticPod(host, pod))));
+        hosts.forEach(host -> podsOf(spec, host).forEach(pod -> components.add(staticPod(host, pod))));
         facts.api().known().ifPresent(api -> {
             if (spec.kubeProxy().enabled()) {
                 components.add(addon(facts, api, Addon.KUBE_PROXY, true));
@@ -54,7 +54,7 @@ final class StatusReport {
             case Fact.Unknown<ApiFacts>(String reason) -> Optional.of(reason);
         };
         Stream<String> stopped = hosts.stream()
-                .filter(host -> !Membership.isNewcomer(host))
+                .filter(host -> !Membership.isNewcomer(host) || Etcd.holdsData(host.facts()))
                 .flatMap(host -> Stream.of("containerd", "kubelet")
                         .filter(unit -> !host.facts().unit(unit).active())
                         .map(unit -> host.name() + ": " + unit + " is not running"));
@@ -65,8 +65,14 @@ final class StatusReport {
                 apiProblem,
                 spec.hosts().stream().map(host -> host(host, facts)).toList(),
                 components,
+                Situation.of(spec, facts).map(Etcd::of).map(MemberStates::of).orElse(List.of()),
                 hosts.stream().flatMap(StatusReport::expiries).toList(),
                 Stream.concat(stopped, symptoms).toList());
+    }
+
+    private static Stream<StaticPod> podsOf(ClusterSpec spec, Host host) {
+        return StaticPod.ALL.stream()
+                .filter(pod -> pod.equals(StaticPod.ETCD) ? spec.isEtcdMember(host.spec()) : host.isControlPlane());
     }
 
     private static Status.HostStatus host(HostSpec host, Facts facts) {
@@ -81,8 +87,10 @@ final class StatusReport {
             return new Status.HostStatus(host.name(), host.address(), roles, state, silence.reason(), "", "", "");
         }
         Optional<NodeFact> node = facts.api().known().flatMap(api -> api.node(host.name()));
-        String state = node.map(found -> found.ready() ? "Ready" : "NotReady")
-                .orElse(facts.api().isUnknown() ? "Unknown" : "NotJoined");
+        String state = host.isNode()
+                ? node.map(found -> found.ready() ? "Ready" : "NotReady")
+                        .orElse(facts.api().isUnknown() ? "Unknown" : "NotJoined")
+                : stateWithoutNode(seen);
         return new Status.HostStatus(
                 host.name(),
                 seen.address(),
@@ -92,6 +100,13 @@ final class StatusReport {
                 seen.system().osName(),
                 version(seen, "kubelet"),
                 version(seen, "containerd"));
+    }
+
+    private static String stateWithoutNode(HostFacts host) {
+        if (!Etcd.holdsData(host)) {
+            return "NotJoined";
+        }
+        return StaticPod.ETCD.isHealthy(host) ? "Ready" : "NotReady";
     }
 
     private static String version(HostFacts host, String program) {

@@ -108,7 +108,7 @@ class DialogueTest {
     }
 
     private static Optional<String> typedName(boolean yes, Prompter prompter) {
-        return new Confirmation.TypedName(false, yes, "demo", prompter).objection();
+        return new Confirmation.TypedName("reset", false, yes, "demo", prompter).objection();
     }
 
     private Dialogue approved() {

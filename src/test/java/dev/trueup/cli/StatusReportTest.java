@@ -27,6 +27,9 @@ class StatusReportTest {
                 COMPONENT  HOST  VERSION  HEALTH   DETAIL
                 etcd       cp1   3.6.4    healthy  -
 
+                ETCD MEMBER  STATE   SIZE   IN USE  QUOTA     ALARMS
+                cp1          leader  5 MiB  3 MiB   2048 MiB  -
+
                 HOST  FIRST CERTIFICATE TO EXPIRE  ON          LEFT
                 cp1   apiserver                    2030-01-30  29 days (expires soon)
                 w1    kubelet                      2029-12-31  EXPIRED
@@ -45,13 +48,13 @@ class StatusReportTest {
     }
 
     @Test
-    void onlyUnreachableWorkersGiveThree() {
+    void onlyUnreachableHostsGiveThree() {
         assertThat(report("Ready", "Ready").exitCode()).isZero();
         assertThat(report("Ready", "Unreachable", "w1: its node is not ready").exitCode())
                 .isEqualTo(3);
         assertThat(report("Ready", "Unreachable", "w10: its node is not ready").exitCode())
                 .isEqualTo(1);
-        assertThat(report("Unreachable", "Ready").exitCode()).isEqualTo(1);
+        assertThat(report("Unreachable", "Ready").exitCode()).isEqualTo(3);
         assertThat(report("Ready", "Inaccessible").exitCode()).isEqualTo(1);
     }
 
@@ -62,6 +65,7 @@ class StatusReportTest {
                 Optional.empty(),
                 List.of(host("cp1", "control-plane", controlPlane), host("w1", "worker", worker)),
                 List.of(new Status.Component("etcd", "cp1", "3.6.4", true, "")),
+                List.of(new Status.Member("cp1", "leader", 5 << 20, 3 << 20, 2L << 30, List.of())),
                 List.of(expiry("cp1", "ca", 30), expiry("cp1", "apiserver", 29), expiry("w1", "kubelet", -1)),
                 List.of(symptoms));
         return new StatusReport(status, NOW, Plans.SCRUB);

@@ -22,7 +22,7 @@ final class AccessCheck implements Check {
                                     target,
                                     "The host does not answer over SSH.",
                                     "Start the host or mend the network to it. If it is gone for good, take it out of"
-                                            + " the cluster file and delete its Node.")
+                                            + " the cluster file and run trueup apply --prune.")
                             .breaks(Piece.machine(host.name()))
                     : casebook.add(
                             NAME,

@@ -10,7 +10,7 @@ final class ApiCheck implements Check {
     @Override
     public void examine(Examination seen, Casebook casebook) {
         if (seen.facts().api() instanceof Fact.Unknown<ApiFacts>(String reason)) {
-            String host = seen.spec().controlPlanes().getFirst().name();
+            String host = seen.facts().lead();
             casebook.add(
                             "api",
                             Target.CLUSTER,

@@ -13,6 +13,7 @@ final class Checks {
             new ProxyCheck(),
             new ObstacleCheck(),
             new UnitCheck(),
+            new QuorumCheck(),
             new EtcdCheck(),
             new StaticPodCheck(),
             new ApiCheck(),

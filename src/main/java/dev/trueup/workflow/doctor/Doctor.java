@@ -77,7 +77,7 @@ public final class Doctor {
 
     private Optional<Vitals> vitals(Host host, List<Host> members) {
         try {
-            Result result = fleet.shell(host.name()).read(Vitals.script(host, members), VITALS_DEADLINE);
+            Result result = fleet.shell(host.name()).read(Vitals.script(spec, host, members), VITALS_DEADLINE);
             return result.succeeded() ? Optional.of(Vitals.parse(result.stdout())) : Optional.empty();
         } catch (RemoteException e) {
             // AccessCheck reports the gap.

@@ -1,7 +1,7 @@
 package dev.trueup.workflow.doctor;
 
 import dev.trueup.engine.Host;
-import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.StaticPod;
 import java.util.List;
 
 /** etcd's alarms, and a database that nears its quota. */
@@ -9,12 +9,12 @@ final class EtcdCheck implements Check {
     private static final String NAME = "etcd";
     private static final int NEAR_PERCENT = 80;
     private static final long MIB = 1 << 20;
-    private static final String MAKE_ROOM = "Delete objects that are not needed and run etcdctl compact and defrag, or"
-            + " raise etcd.args.quota-backend-bytes and run trueup apply";
+    private static final String MAKE_ROOM = "Run trueup etcd defrag. If most of the database is in use, first delete"
+            + " objects that are not needed, or raise etcd.args.quota-backend-bytes and run trueup apply.";
 
     @Override
     public void examine(Examination seen, Casebook casebook) {
-        seen.controlPlanes().forEach(host -> examine(host, seen.vitals(host), casebook));
+        seen.members().stream().filter(host -> seen.hasPod(host.spec(), StaticPod.ETCD)).forEach(host -> examine(host, seen.vitals(host), casebook));
     }
 
     private static void examine(Host host, Vitals vitals, Casebook casebook) {
@@ -31,7 +31,7 @@ final class EtcdCheck implements Check {
                             NAME,
                             host.target(),
                             "etcd is full and has raised its NOSPACE alarm, so the cluster takes no writes.",
-                            MAKE_ROOM + "; then run etcdctl alarm disarm. docs/doctor.md has the commands.")
+                            MAKE_ROOM)
                     .evidence(List.of("its health endpoint says " + health, usage))
                     .breaks(etcd);
         } else if (health.contains("ALARM")) {
@@ -39,7 +39,7 @@ final class EtcdCheck implements Check {
                             NAME,
                             host.target(),
                             "etcd has raised an alarm about its data.",
-                            "Copy " + Layout.ETCD_DATA + " to a safe place, and restore etcd from a backup.")
+                            "Rebuild the member with trueup apply --replace, or if it is the only one, run trueup restore.")
                     .evidence("its health endpoint says " + health)
                     .breaks(etcd);
         } else if (quota > 0 && size * 100 >= quota * NEAR_PERCENT) {
@@ -47,7 +47,7 @@ final class EtcdCheck implements Check {
                             NAME,
                             host.target(),
                             "etcd is near its quota, at which the cluster will take no more writes.",
-                            MAKE_ROOM + ". docs/doctor.md has the commands.")
+                            MAKE_ROOM)
                     .evidence(usage);
         } else if (size == 0 && host.facts().staticPod(NAME).isPresent()) {
             casebook.unchecked("the size of etcd on " + host.name() + ": it gives no metrics");

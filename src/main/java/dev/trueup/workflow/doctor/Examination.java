@@ -9,6 +9,7 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,17 +33,19 @@ record Examination(ClusterSpec spec, Facts facts, Plan plan, Map<String, Vitals>
         return members(spec, facts);
     }
 
-    List<Host> controlPlanes() {
-        return members().stream().filter(Host::isControlPlane).toList();
+    /** Whether the file gives a host this static pod. */
+    boolean hasPod(HostSpec host, StaticPod pod) {
+        return pod.equals(StaticPod.ETCD) ? spec.isEtcdMember(host) : host.isControlPlane();
     }
 
     Vitals vitals(Host host) {
         return vitals.getOrDefault(host.name(), Vitals.NONE);
     }
 
-    /** A component on every control-plane host. */
+    /** A component on every host that has it. */
     List<Piece> everywhere(StaticPod pod) {
-        return spec.controlPlanes().stream()
+        return spec.hosts().stream()
+                .filter(host -> hasPod(host, pod))
                 .map(host -> Piece.component(pod.name(), host.name()))
                 .toList();
     }

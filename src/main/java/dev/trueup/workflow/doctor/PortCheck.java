@@ -5,14 +5,14 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.spec.Names;
 import java.util.List;
 
-/** The API server's and the kubelets' ports, as the members that need them find them. */
+/** The ports of the API servers, the kubelets and etcd, as the members that need them find them. */
 final class PortCheck implements Check {
     @Override
     public void examine(Examination seen, Casebook casebook) {
         List<Host> members = seen.members();
         for (Host client : members) {
             for (Host server : members) {
-                Vitals.portsNeeded(client, server).forEach(port -> {
+                Vitals.portsNeeded(seen.spec(), client, server).forEach(port -> {
                     String answer = seen.vitals(client)
                             .connection(server.address(), port)
                             .orElse("");
@@ -36,6 +36,10 @@ final class PortCheck implements Check {
 
     private static Casebook.Entry add(Casebook casebook, Host client, Host server, int port) {
         String fix = "Open TCP port " + port + " in the firewalls of both hosts and in any between them.";
+        if (port == Layout.ETCD_CLIENT_PORT || port == Layout.ETCD_PEER_PORT) {
+            String summary = "Port " + port + " of " + server.name() + " is blocked, so the host cannot reach that etcd.";
+            return casebook.add("port", client.target(), summary, fix).breaks(Piece.component("etcd", client.name()));
+        }
         if (port == Layout.API_PORT) {
             String summary =
                     "Port " + port + " of " + server.name() + " is blocked, so the host cannot reach the API server.";

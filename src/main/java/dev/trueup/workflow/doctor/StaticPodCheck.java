@@ -3,13 +3,14 @@ package dev.trueup.workflow.doctor;
 import dev.trueup.engine.Host;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.StaticPod;
+import java.util.List;
 
 /** Control-plane components that do not run, or fail their health checks. */
 final class StaticPodCheck implements Check {
     @Override
     public void examine(Examination seen, Casebook casebook) {
-        for (Host host : seen.controlPlanes()) {
-            StaticPod.ALL.forEach(pod -> examine(seen, host, pod, casebook));
+        for (Host host : seen.members()) {
+            StaticPod.ALL.stream().filter(pod -> seen.hasPod(host.spec(), pod)).forEach(pod -> examine(seen, host, pod, casebook));
         }
     }
 
@@ -35,7 +36,11 @@ final class StaticPodCheck implements Check {
             entry.explainedBy(Piece.component("containerd", host.name()), Piece.component("kubelet", host.name()));
         }
         if (!pod.equals(StaticPod.ETCD)) {
-            entry.explainedBy(seen.everywhere(StaticPod.ETCD)).explainedBy(seen.everywhere(StaticPod.API_SERVER));
+            // Each of these talks to its own host's API server, and that to its own host's etcd if there is one.
+            entry.explainedBy(seen.spec().isStacked()
+                            ? List.of(Piece.component(StaticPod.ETCD.name(), host.name()))
+                            : seen.everywhere(StaticPod.ETCD))
+                    .explainedBy(Piece.component(StaticPod.API_SERVER.name(), host.name()));
         }
     }
 }

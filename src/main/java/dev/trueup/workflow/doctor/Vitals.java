@@ -5,6 +5,7 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -21,9 +22,9 @@ record Vitals(Map<String, List<String>> lines) {
     /** A file system, with the first of Kubernetes' folders that lies on it. */
     record Disk(String mount, String folder, long bytes, long freeBytes, long inodes, long freeInodes) {}
 
-    static Script script(Host host, List<Host> members) {
+    static Script script(ClusterSpec spec, Host host, List<Host> members) {
         List<String> peers = members.stream()
-                .flatMap(server -> portsNeeded(host, server).map(port -> server.address() + " " + port))
+                .flatMap(server -> portsNeeded(spec, host, server).map(port -> server.address() + " " + port))
                 .toList();
         String etcd = StaticPod.ETCD
                 .flag(host.facts(), "listen-metrics-urls")
@@ -38,9 +39,17 @@ record Vitals(Map<String, List<String>> lines) {
     }
 
     /** Only ports with a listener: without one, a firewall's refusal and an idle port's look the same. */
-    static Stream<Integer> portsNeeded(Host client, Host server) {
-        return Stream.of(Layout.API_PORT, Layout.KUBELET_PORT)
-                .filter(port -> (port == Layout.API_PORT ? server : client).isControlPlane())
+    static Stream<Integer> portsNeeded(ClusterSpec spec, Host client, Host server) {
+        boolean toMember = spec.isEtcdMember(server.spec()) && !client.name().equals(server.name());
+        Map<Integer, Boolean> needed = Map.of(
+                Layout.API_PORT, client.spec().isNode() && server.isControlPlane(),
+                Layout.KUBELET_PORT, client.isControlPlane() && server.spec().isNode(),
+                Layout.ETCD_CLIENT_PORT, toMember && spec.keepsCluster(client.spec()),
+                Layout.ETCD_PEER_PORT, toMember && spec.isEtcdMember(client.spec()));
+        return needed.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(Map.Entry::getKey)
+                .sorted()
                 .filter(server.facts().system().listeningPorts()::contains);
     }
 
