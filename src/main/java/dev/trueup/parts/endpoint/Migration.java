@@ -46,7 +46,7 @@ record Migration(EndpointMove move, Findings findings) {
         }
         planArrival(situation, moving);
         moving.forEach(host -> planRepointing(situation, host));
-        planDeparture(situation, moving);
+        planDeparture(situation);
     }
 
     /** No host is moved to a new endpoint before all have reached it. */
@@ -105,16 +105,18 @@ record Migration(EndpointMove move, Findings findings) {
     }
 
     /** Announces what later rounds take away, or says why it stays. */
-    private void planDeparture(Situation situation, List<Host> moving) {
+    private void planDeparture(Situation situation) {
         Set<String> tolerated = EndpointNames.tolerated(move);
         boolean leavesName = StableName.of(situation).lingers();
         if (move.hasWorkLeft()) {
-            situation.nodes().stream()
+            Stream<Target> hosts = situation.hosts().stream()
                     .filter(host -> !tolerated.isEmpty()
-                            || (leavesName && !StableName.presentAddresses(host).isEmpty())
-                            || (!moving.isEmpty() && VirtualIp.DAEMON.isOn(host)))
-                    .forEach(host -> findings.defer(
-                            host.target(), "the end of the former endpoint", "nothing uses it", Disruption.RESTART));
+                            || (leavesName && !StableName.presentAddresses(host).isEmpty()))
+                    .map(Host::target);
+            // With a proxy, the name is also in what is stored for kubeadm and kube-proxy.
+            Stream.concat(hosts, Stream.of(Target.CLUSTER).filter(_ -> !tolerated.isEmpty()))
+                    .forEach(target ->
+                            findings.defer(target, "the end of the former endpoint", "nothing uses it", Disruption.RESTART));
         } else if (!tolerated.isEmpty()) {
             findings.notice(
                     Target.CLUSTER,

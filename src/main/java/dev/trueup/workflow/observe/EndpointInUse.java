@@ -30,8 +30,17 @@ final class EndpointInUse {
         // One host's own address cannot serve several control planes.
         return inherited(controlPlane, hosts, api)
                 .filter(endpoint -> spec.controlPlanes().size() == 1
-                        || hosts.stream().noneMatch(host -> endpoint.equals(Endpoint.at(host.address()))))
+                        || ownAddresses(spec, hosts).map(Endpoint::at).noneMatch(endpoint::equals))
                 .orElse(Endpoint.stable(spec));
+    }
+
+    /** Of the control planes, the silent ones included. */
+    private static Stream<String> ownAddresses(ClusterSpec spec, Collection<HostFacts> hosts) {
+        return Stream.concat(
+                hosts.stream()
+                        .filter(host -> !Membership.apiServerNames(host).isEmpty())
+                        .map(HostFacts::address),
+                spec.controlPlanes().stream().map(host -> host.nodeAddress().orElse(host.address())));
     }
 
     /** Asks every place that knows it, the most trustworthy first, since any one of them may be what was damaged. */
