@@ -26,7 +26,7 @@ final class InitCommand implements Callable<Integer> {
             required = true,
             split = ",",
             paramLabel = "[NAME=]ADDRESS",
-            description = "The control-plane host. Without --worker it runs the workloads too.")
+            description = "A control-plane host; repeatable. Without --worker they run the workloads too.")
     private List<String> controlPlanes = new ArrayList<>();
 
     @Option(names = "--worker", split = ",", paramLabel = "[NAME=]ADDRESS", description = "A worker; repeatable.")

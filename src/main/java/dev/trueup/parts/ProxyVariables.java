@@ -22,13 +22,11 @@ import java.util.stream.Stream;
 
 /** The proxy's environment variables. They are the same for every process, and name no worker that a range can cover. */
 public final class ProxyVariables {
-    private static final Pattern NAME = Pattern.compile("(?i)(https?|no)_proxy");
+    
 
     private ProxyVariables() {}
 
-    public static boolean isOne(String name) {
-        return NAME.matcher(name).matches();
-    }
+    
 
     /** Each in both spellings; none without a proxy. The cost grows with the hosts, so ask once. */
     public static Map<String, String> of(Situation situation) {

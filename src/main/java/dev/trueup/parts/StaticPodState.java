@@ -7,6 +7,7 @@ import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.PodText;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.ProxySpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ record StaticPodState(StaticPod pod, ClusterSpec spec, HostFacts host) {
 
     private static List<String> proxyLines(Map<String, String> variables) {
         return variables.entrySet().stream()
-                .filter(variable -> ProxyVariables.isOne(variable.getKey())
+                .filter(variable -> ProxySpec.isVariable(variable.getKey())
                         && !variable.getValue().isEmpty())
                 .map(variable -> variable.getKey() + "=" + variable.getValue())
                 .sorted()

@@ -5,6 +5,7 @@ import dev.trueup.engine.Host;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.ProcessFact;
 import dev.trueup.facts.Watchlist;
+import dev.trueup.spec.ProxySpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,7 +52,7 @@ public record UnitProxy(String unit) {
                 .filter(name -> !Objects.equals(wanted.get(name), running.get(name)))
                 .toList();
         List<String> foreign = running.keySet().stream()
-                .filter(name -> ProxyVariables.isOne(name) && !wanted.containsKey(name))
+                .filter(name -> ProxySpec.isVariable(name) && !wanted.containsKey(name))
                 .sorted()
                 .toList();
         if (!overridden.isEmpty()) {

@@ -18,7 +18,7 @@ final class ControlPlaneRules {
     private static final Pattern DATA_SETTING = Pattern.compile(
             "(?i)(--|ETCD_)(data.dir|wal.dir|config.file|force.new.cluster|etcd.prefix)|\"etcd-data\"|\"/var/lib/etcd[/\"]");
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][\\w.-]*");
-    private static final Pattern PROXY_VARIABLE = Pattern.compile("(?i)(https?|no)_proxy");
+    
     private static final Pattern PLAIN_PATH = Pattern.compile("(/(?!\\.\\.?(?:/|$))[\\w.+@=,-]+)+/?");
 
     /** kubeadm replaces a volume of its own with the user's of the same name. */
@@ -125,7 +125,7 @@ final class ControlPlaneRules {
         for (String name : component.env().keySet()) {
             if (!VARIABLE.matcher(name).matches()) {
                 findings.add(Finding.error(path + ".env." + name, "a key is a variable's name, such as GOGC"));
-            } else if (spec.proxy().isSet() && PROXY_VARIABLE.matcher(name).matches()) {
+            } else if (spec.proxy().isSet() && ProxySpec.isVariable(name)) {
                 findings.add(Finding.error(path + ".env." + name, setFrom("proxy")));
             } else if (name.startsWith("ETCD_")) {
                 Optional.ofNullable(reserved.get(name.substring("ETCD_".length())

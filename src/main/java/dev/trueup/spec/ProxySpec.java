@@ -28,4 +28,9 @@ public record ProxySpec(Optional<Secret> http, Optional<Secret> https, List<Stri
                 .flatMap(url -> PASSWORD.matcher(url.reveal()).results())
                 .map(match -> new Secret(match.group(1)));
     }
+
+    /** Whether an environment variable is one that these settings make, in any letter case. */
+    public static boolean isVariable(String name) {
+        return name.matches("(?i)(https?|no)_proxy");
+    }
 }

@@ -86,6 +86,14 @@ class RegistriesIT {
         assertThat(LAB.containerIds().get("cp1")).containsAll(containers.get("cp1"));
     }
 
+    @Test
+    @Order(2)
+    void aMisspeltKeyIsRefused() throws IOException {
+        CLUSTER.withFile(
+                file -> file.withObject("/containerd").put("config", "debug.levl = 'info'"),
+                () -> assertThat(CLUSTER.refusal()).contains("containerd does not know debug.levl"));
+    }
+
     @TestFactory
     @Order(3)
     Stream<DynamicTest> theRegistrysSettingsLand() throws IOException {

@@ -6,8 +6,10 @@ import dev.trueup.engine.Host;
 import dev.trueup.engine.Milestone;
 import dev.trueup.engine.RunScript;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.facts.ProgramFact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.kubeadm.ConfigTrees;
+import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.ManagedFiles;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Services;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -61,7 +64,14 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
     /** Completes a change for the containerd of this version in this folder. */
     void plan(String folder, String version, Change.Builder change, Findings findings) {
         HostFacts facts = host.facts();
-        ManagedFiles files = files(folder, config(version, findings));
+        JsonNode config = config(version, findings);
+        ManagedFiles files = files(folder, config);
+        JsonNode present = ContainerdConfig.read(facts.text(ContainerdConfig.FILE).orElse(""));
+        if (!spec.containerd().config().isEmpty() && !ConfigTrees.same(present, config)) {
+            JsonNode settings = Yaml.tree(spec.containerd().config()).set("version", config.path("version"));
+            boolean installed = facts.program(UNIT).flatMap(ProgramFact::version).equals(Optional.of(version));
+            change.then(new KnownKeys(host.name(), folder + "/" + UNIT, settings, installed));
+        }
         List<String> stale = new ArrayList<>(Services.staleness(facts, UNIT, FILES));
         stale.addAll(PROXY.staleness(facts));
         Trial trial = new Trial(

@@ -7,6 +7,7 @@ import dev.trueup.parts.Addon;
 import dev.trueup.parts.AddonDesign;
 import dev.trueup.parts.ProxyVariables;
 import dev.trueup.spec.KubeProxySpec;
+import dev.trueup.spec.ProxySpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,6 @@ record KubeProxyDesign(KubeProxySpec spec, Map<String, String> variables) implem
     }
 
     private static boolean isProxyVariable(JsonNode entry) {
-        return ProxyVariables.isOne(entry.path("name").asString(""));
+        return ProxySpec.isVariable(entry.path("name").asString(""));
     }
 }

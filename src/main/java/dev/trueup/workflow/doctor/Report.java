@@ -6,6 +6,7 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.ProxyVariables;
 import dev.trueup.parts.StaticPod;
+import dev.trueup.spec.ProxySpec;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +107,7 @@ public final class Report {
         return StaticPod.ALL.stream()
                 .flatMap(pod -> pod.manifest(host).findValues("env").stream())
                 .flatMap(JsonNode::valueStream)
-                .filter(variable -> !ProxyVariables.isOne(variable.path("name").asString("")))
+                .filter(variable -> !ProxySpec.isVariable(variable.path("name").asString("")))
                 .flatMap(variable -> variable.path("value").asString("").lines());
     }
 }
