@@ -1,5 +1,6 @@
 package dev.trueup.input;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,6 +13,8 @@ final class Scalars {
     private static final int MAX_LENGTH = 4096;
     private static final int MAX_STRING_LENGTH = 65_536;
     private static final Pattern SEPARATORS = Pattern.compile("[,\\s]+");
+    private static final Pattern DURATION_TERM = Pattern.compile("(\\d{1,9})([ywdhms])");
+    private static final int MAX_YEARS = 100;
 
     private Scalars() {}
 
@@ -62,6 +65,34 @@ final class Scalars {
             throw new BadInput(node.position(), "must be a number such as 0.9");
         }
         return integer(node);
+    }
+
+    /** Whole numbers with units, such as 30d or 1h30m. */
+    static Duration duration(Node node) {
+        String text = text(node).replace(" ", "");
+        if (!DURATION_TERM.matcher(text).replaceAll("").isEmpty()) {
+            throw new BadInput(node.position(), "must be a duration such as 30d or 1h30m; the units are y, w, d, h, m and s");
+        }
+        Duration sum = DURATION_TERM
+                .matcher(text)
+                .results()
+                .map(term -> unit(term.group(2)).multipliedBy(Long.parseLong(term.group(1))))
+                .reduce(Duration.ZERO, Duration::plus);
+        if (sum.compareTo(unit("y").multipliedBy(MAX_YEARS)) > 0) {
+            throw new BadInput(node.position(), "is longer than the limit of " + MAX_YEARS + " years");
+        }
+        return sum;
+    }
+
+    private static Duration unit(String letter) {
+        return switch (letter) {
+            case "y" -> Duration.ofDays(365);
+            case "w" -> Duration.ofDays(7);
+            case "d" -> Duration.ofDays(1);
+            case "h" -> Duration.ofHours(1);
+            case "m" -> Duration.ofMinutes(1);
+            default -> Duration.ofSeconds(1);
+        };
     }
 
     /** Text as it is, which may be empty but must be there. */

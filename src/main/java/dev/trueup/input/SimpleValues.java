@@ -28,6 +28,8 @@ record SimpleValues(Surroundings surroundings, Problems problems) {
             case WORDS -> Scalars.words(node);
             case TAINT -> Taints.read(node);
             case CERTIFICATES -> Pem.read(node, surroundings);
+            case PRIVATE_KEY -> Secrets.privateKey(node, surroundings);
+            case DURATION -> Scalars.duration(node);
             case DOCUMENT -> Documents.read(node, surroundings);
             case INTEGER -> Math.clamp(Scalars.integer(node).longValue(), Integer.MIN_VALUE, Integer.MAX_VALUE);
             case BOOLEAN -> Scalars.bool(node);

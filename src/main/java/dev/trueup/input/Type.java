@@ -20,6 +20,8 @@ public sealed interface Type {
         WORDS("list, or text with commas"),
         TAINT("`KEY[=VALUE]:EFFECT`"),
         CERTIFICATES("certificates"),
+        PRIVATE_KEY("private key"),
+        DURATION("duration"),
         DOCUMENT("document"),
         INTEGER("integer"),
         BOOLEAN("boolean"),

@@ -20,6 +20,7 @@ import dev.trueup.parts.Membership;
 import dev.trueup.parts.Requests;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.workflow.certs.CertificateList;
 import dev.trueup.workflow.observe.Observer;
 import dev.trueup.workflow.preflight.Preflight;
 import java.util.HashSet;
@@ -97,6 +98,10 @@ public final class Workflow {
     public Status status() {
         Facts facts = observe();
         return StatusReport.of(spec, facts, planner.plan(facts));
+    }
+
+    public CertificateList certificates() {
+        return CertificateList.read(spec, observe(), fleet);
     }
 
     public AdminCredentials adminCredentials() {

@@ -20,8 +20,7 @@ record KeyPairs(HostFacts host) {
 
     /** The same, for the key that belongs to a certificate. */
     Optional<String> flaw(String path, X509Certificate certificate) {
-        String expected =
-                Base64.getEncoder().encodeToString(certificate.getPublicKey().getEncoded());
+        String expected = publicHalf(certificate);
         return flaw(path)
                 .or(() -> publicHalf(path)
                         .filter(found -> !found.equals(expected))
@@ -31,6 +30,10 @@ record KeyPairs(HostFacts host) {
     /** In base64, as the body of a PEM file has it. */
     Optional<String> publicHalf(String path) {
         return host.reading("public-key " + path).filter(text -> !text.isEmpty());
+    }
+
+    static String publicHalf(X509Certificate certificate) {
+        return Base64.getEncoder().encodeToString(certificate.getPublicKey().getEncoded());
     }
 
     private boolean canJudge() {

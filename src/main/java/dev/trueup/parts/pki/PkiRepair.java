@@ -1,12 +1,11 @@
 package dev.trueup.parts.pki;
 
+import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
-import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.Kubeconfig;
-import dev.trueup.parts.Membership;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,157 +15,128 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Works out which files of a control-plane host's PKI must be made again. kubeadm keeps any that exist. */
+/** Works out which files of one host's PKI must be fetched, put back or issued. */
 final class PkiRepair {
-    private static final String SA_KEY = Layout.key("sa");
-    private static final String SA_PUBLIC = Layout.PKI + "/sa.pub";
-
     final List<String> reasons = new ArrayList<>();
 
-    /** Files to move out of kubeadm's way. */
-    final Set<String> discard = new LinkedHashSet<>();
+    /** Files that kubeadm is to make. */
+    final Set<String> issue = new LinkedHashSet<>();
 
     /** Public files that can be put back as they were. */
     final Map<String, String> restore = new LinkedHashMap<>();
 
-    /** Keys that others have relied on and that are gone for good. */
+    /** Keys that come from another host, or from the file. */
+    final List<SharedKey> fetch = new ArrayList<>();
+
+    /** Keys that others have relied on, and that give way to new ones. */
     final List<String> lostKeys = new ArrayList<>();
 
     private final Situation situation;
-    private final HostFacts host;
-    private final KeyPairs keys;
+    private final Keyring keyring;
+    private final Renewal renewal;
+    private final Host host;
+    private final HostFacts facts;
+    private int renewals;
 
-    PkiRepair(Situation situation) {
-        this.situation = situation;
-        this.host = situation.controlPlane().facts();
-        this.keys = new KeyPairs(host);
-        Authority.ALL.forEach(this::examine);
-        examineServiceAccountKey();
-        examineKubeconfigs();
+    PkiRepair(Situation situation, Keyring keyring, Renewal renewal, Host host) {
+        this.situation = situation.on(host);
+        this.keyring = keyring;
+        this.renewal = renewal;
+        this.host = host;
+        this.facts = host.facts();
+        for (SharedKey key : SharedKey.on(situation.spec(), host.spec())) {
+            examineKey(key);
+            key.leaves(situation.spec(), host.spec()).forEach(leaf -> examineLeaf(key, leaf));
+        }
+        if (host.isControlPlane()) {
+            Certificates.KUBECONFIGS.forEach(this::examineKubeconfig);
+        }
     }
 
-    /** Whether a usable cluster CA is there, or can be pieced together. */
-    boolean canSign() {
-        return certificate(Authority.CLUSTER).isPresent();
+    boolean onlyRenews() {
+        return renewals == reasons.size();
     }
 
-    private Optional<X509Certificate> certificate(Authority authority) {
-        Optional<X509Certificate> found = authority.equals(Authority.CLUSTER)
-                ? Membership.authority(host)
-                : Certificates.at(host, Layout.certificate(authority.name()));
-        return found.filter(ca -> keys.flaw(Layout.key(authority.name()), ca).isEmpty());
+    /** All files that are written. */
+    Set<String> written() {
+        Set<String> paths = new HashSet<>(issue);
+        paths.addAll(restore.keySet());
+        fetch.forEach(key -> paths.addAll(key.files()));
+        return paths;
     }
 
-    private void examine(Authority authority) {
-        String path = Layout.certificate(authority.name());
-        Optional<X509Certificate> ca = certificate(authority);
-        if (ca.isEmpty()) {
-            reasons.add("the CA " + path + " or its key is missing or damaged");
-            lostKeys.add(path);
-            discardPair(authority.name());
-            authority.leaves().forEach(this::discardPair);
+    private void examineKey(SharedKey key) {
+        Optional<Holding> own = keyring.holding(host, key);
+        if (own.isPresent()) {
+            if (!own.get().isWhole()) {
+                reasons.add(key.publicPath() + " is missing or damaged, and can be put back");
+                restore.put(key.publicPath(), own.get().publicText());
+            }
             return;
         }
-        if (Certificates.at(host, path).isEmpty()) {
-            reasons.add(path + " is missing or damaged; the kubeconfigs hold a copy");
-            restore.put(path, Certificates.pem(ca.get()));
+        reasons.add(key.publicPath() + " or its key is missing or damaged");
+        boolean absent = keyring.absent().contains(key);
+        if (absent && keyring.isFounder(host)) {
+            issue.addAll(key.files());
+        } else {
+            fetch.add(key);
         }
-        for (String leaf : authority.leaves()) {
-            leafFlaw(leaf, ca.get()).ifPresent(flaw -> {
-                reasons.add(flaw);
-                discardPair(leaf);
-            });
+        Optional<Holding> source = keyring.source(key);
+        source.filter(other -> !other.isWhole()).ifPresent(other -> restore.put(key.publicPath(), other.publicText()));
+        if (absent || source.filter(other -> other.displaces(facts)).isPresent()) {
+            lostKeys.add(key.privatePath());
+        }
+    }
+
+    private void examineLeaf(SharedKey signer, String leaf) {
+        String path = Layout.certificate(leaf);
+        Optional<X509Certificate> ca = keyring.certificate(signer);
+        boolean due = ca.isEmpty()
+                || note(leafFlaw(leaf, ca.get()))
+                || noteRenewal(path, Certificates.at(facts, path).orElseThrow());
+        if (due) {
+            issue.addAll(List.of(path, Layout.key(leaf)));
         }
     }
 
     private Optional<String> leafFlaw(String leaf, X509Certificate ca) {
         String path = Layout.certificate(leaf);
-        Optional<X509Certificate> found = Certificates.at(host, path);
+        Optional<X509Certificate> found = Certificates.at(facts, path);
         if (found.isEmpty()) {
-            return Optional.of(path + (host.has(path) ? " is damaged" : " is missing"));
+            return Optional.of(path + (facts.has(path) ? " is damaged" : " is missing"));
         }
-        List<String> unnamed = requiredNames(leaf).stream()
-                .filter(name -> !Certificates.names(found.get()).contains(name))
-                .toList();
-        if (!unnamed.isEmpty()) {
-            return Optional.of(path + " is not valid for " + String.join(", ", unnamed));
-        }
-        List<String> unwanted = leaf.equals("apiserver") ? unwantedNames(found.get()) : List.of();
-        if (!unwanted.isEmpty()) {
-            return Optional.of(path + " is also valid for " + String.join(", ", unwanted)
-                    + ", which apiServer.sans does not list");
-        }
-        return Certificates.flaw(found.get(), ca, host.system().now())
+        return new LeafNames(situation, host)
+                .flaw(leaf, found.get())
+                .or(() -> Certificates.flaw(found.get(), ca, facts.system().now()))
                 .map(flaw -> path + " " + flaw)
-                .or(() -> keys.flaw(Layout.key(leaf), found.get()));
+                .or(() -> new KeyPairs(facts).flaw(Layout.key(leaf), found.get()));
     }
 
-    private List<String> unwantedNames(X509Certificate certificate) {
-        Set<String> wanted = new HashSet<>(requiredNames("apiserver"));
-        wanted.addAll(List.of(
-                situation.controlPlane().name(),
-                "kubernetes.default",
-                "kubernetes.default.svc",
-                "kubernetes.default.svc." + situation.spec().network().domain()));
-        return Certificates.names(certificate).stream()
-                .filter(name -> !wanted.contains(name))
-                .sorted()
-                .toList();
-    }
-
-    private List<String> requiredNames(String leaf) {
-        return switch (leaf) {
-            case "apiserver" ->
-                Stream.concat(
-                                Stream.of(
-                                        Endpoint.host(situation.facts().endpoint()),
-                                        host.address(),
-                                        situation.spec().network().apiServiceAddress(),
-                                        "kubernetes"),
-                                situation.spec().apiServer().sans().stream())
-                        .toList();
-            case "etcd/server", "etcd/peer" -> List.of(host.address());
-            default -> List.of();
-        };
-    }
-
-    private void examineServiceAccountKey() {
-        Optional<String> flaw = keys.flaw(SA_KEY);
-        Optional<String> publicHalf = keys.publicHalf(SA_KEY);
-        // sa.pub may list several keys while one is being rotated.
-        String present = host.text(SA_PUBLIC).orElse("").replaceAll("\\s", "");
-        if (flaw.isEmpty() && publicHalf.map(present::contains).orElse(!present.isEmpty())) {
-            return;
-        }
-        reasons.add(flaw.orElse(SA_PUBLIC + " is missing or does not belong to its key"));
-        if (flaw.isEmpty() && publicHalf.isPresent()) {
-            String body = publicHalf.get().replaceAll("(.{1,64})", "$1\n");
-            restore.put(SA_PUBLIC, "-----BEGIN PUBLIC KEY-----\n" + body + "-----END PUBLIC KEY-----\n");
-        } else {
-            lostKeys.add(SA_KEY);
-            discard.addAll(List.of(SA_KEY, SA_PUBLIC));
+    private void examineKubeconfig(String path) {
+        Optional<X509Certificate> ca = keyring.certificate(SharedKey.CLUSTER_CA);
+        boolean kubelets = path.equals(Layout.KUBELET_CONF);
+        boolean due = ca.isEmpty()
+                || note(Kubeconfig.flaw(facts, path, ca.get()))
+                || (!kubelets
+                        && noteRenewal(
+                                path,
+                                Kubeconfig.at(facts, path)
+                                        .flatMap(Kubeconfig::client)
+                                        .orElseThrow()));
+        if (due) {
+            issue.add(path);
         }
     }
 
-    private void examineKubeconfigs() {
-        Optional<X509Certificate> ca = certificate(Authority.CLUSTER);
-        for (String path : PkiPart.KUBECONFIGS) {
-            Optional<String> flaw = ca.map(found -> Kubeconfig.flaw(host, path, found))
-                    .orElse(Optional.of(path + " needs the CA"));
-            if (flaw.isPresent()) {
-                reasons.add(flaw.get());
-                discard.add(path);
-                if (path.equals(Layout.KUBELET_CONF)) {
-                    // The kubelet prefers its rotated certificate, however bad, to the one in a new kubeconfig.
-                    discard.add(Layout.KUBELET_CLIENT_PEM);
-                }
-            }
-        }
+    private boolean noteRenewal(String path, X509Certificate certificate) {
+        boolean due = note(renewal.reason(facts, path, certificate).map(reason -> path + " " + reason));
+        renewals += due ? 1 : 0;
+        return due;
     }
 
-    private void discardPair(String name) {
-        discard.addAll(List.of(Layout.certificate(name), Layout.key(name)));
+    private boolean note(Optional<String> reason) {
+        reason.ifPresent(reasons::add);
+        return reason.isPresent();
     }
 }

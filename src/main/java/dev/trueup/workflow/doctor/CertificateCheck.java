@@ -1,81 +1,68 @@
 package dev.trueup.workflow.doctor;
 
 import dev.trueup.engine.Host;
-import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.StaticPod;
-import java.security.cert.X509Certificate;
+import dev.trueup.parts.pki.Inventory;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Certificates that have expired, or soon will, by their own host's clock. */
 final class CertificateCheck implements Check {
-    private static final Duration SOON = Duration.ofDays(30);
+    private enum Kind {
+        OURS,
+        KUBELET_CLIENT,
+        KUBELET_SERVING,
+        AUTHORITY,
+        FOREIGN;
 
-    /** Who can make a new one. */
-    private enum Issuer {
-        KUBEADM,
-        KUBELET,
-        NOBODY
-    }
-
-    private record Held(String path, X509Certificate certificate) {
-        Instant end() {
-            return certificate.getNotAfter().toInstant();
-        }
-
-        Issuer issuer() {
-            if (certificate.getBasicConstraints() >= 0) {
-                return Issuer.NOBODY;
+        static Kind of(Inventory.Entry held) {
+            if (Certificates.isAuthority(held.certificate())) {
+                return AUTHORITY;
             }
-            return path.equals(Layout.KUBELET_CONF) ? Issuer.KUBELET : Issuer.KUBEADM;
-        }
-
-        /** A kubelet renews its own by the time that nine tenths of its life are over, however short that is. */
-        Duration notice() {
-            Duration life = Duration.between(certificate.getNotBefore().toInstant(), end());
-            return issuer() == Issuer.KUBELET ? Collections.min(List.of(SOON, life.dividedBy(10))) : SOON;
+            return switch (held.renewer()) {
+                case TRUEUP -> OURS;
+                case KUBELET -> held.path().equals(Layout.KUBELET_CONF) ? KUBELET_CLIENT : KUBELET_SERVING;
+                case USER, NOBODY -> FOREIGN;
+            };
         }
     }
 
     @Override
     public void examine(Examination seen, Casebook casebook) {
+        Inventory inventory = new Inventory(seen.spec(), seen.facts());
         for (Host host : seen.members()) {
-            Instant now = host.facts().system().now();
-            List<Held> ending = held(host.facts())
-                    .filter(held -> held.end().isBefore(now.plus(held.notice())))
+            List<Inventory.Entry> ending = inventory.of(host).stream()
+                    .filter(held -> held.isDue() && held.renewer() != Inventory.Renewer.NOBODY)
                     .toList();
             for (boolean expired : List.of(true, false)) {
                 ending.stream()
-                        .filter(held -> held.end().isBefore(now) == expired)
-                        .collect(Collectors.groupingBy(Held::issuer, TreeMap::new, Collectors.toList()))
-                        .forEach((issuer, group) -> add(casebook, host, issuer, expired, group));
+                        .filter(held -> held.hasExpired() == expired)
+                        .collect(Collectors.groupingBy(Kind::of, TreeMap::new, Collectors.toList()))
+                        .forEach((kind, group) -> add(casebook, host, kind, expired, group));
             }
         }
     }
 
-    private static Stream<Held> held(HostFacts host) {
-        return Certificates.held(host).entrySet().stream().map(held -> new Held(held.getKey(), held.getValue()));
-    }
-
-    private static void add(Casebook casebook, Host host, Issuer issuer, boolean expired, List<Held> group) {
+    private static void add(Casebook casebook, Host host, Kind kind, boolean expired, List<Inventory.Entry> group) {
         boolean one = group.size() == 1;
-        String subject = switch (issuer) {
-            case KUBEADM -> one ? "A certificate" : group.size() + " certificates";
-            case KUBELET -> "The kubelet's client certificate";
-            case NOBODY -> one ? "A CA's certificate" : group.size() + " CAs' certificates";
+        String subject = switch (kind) {
+            case OURS, FOREIGN -> one ? "A certificate" : group.size() + " certificates";
+            case KUBELET_CLIENT -> "The kubelet's client certificate";
+            case KUBELET_SERVING -> "The kubelet's serving certificate";
+            case AUTHORITY -> one ? "A CA's certificate" : group.size() + " CAs' certificates";
         };
-        String verb = expired ? (one ? "has" : "have") + " expired" : "will expire within " + SOON.toDays() + " days";
+        long days = Math.ceilDiv(group.getFirst().window().toSeconds(), Duration.ofDays(1).toSeconds());
+        String verb = expired
+                ? (one ? "has" : "have") + " expired"
+                : "will expire within " + (days == 1 ? "a day" : days + " days");
         Casebook.Entry entry =
-                casebook.add("certificate", host.target(), subject + " " + verb + ".", fix(issuer, expired));
-        for (Held held : group) {
+                casebook.add("certificate", host.target(), subject + " " + verb + ".", fix(kind, expired));
+        for (Inventory.Entry held : group) {
             entry.evidence(held.path() + (expired ? " ended at " : " ends at ") + held.end());
             if (expired) {
                 users(host, held.path()).forEach(entry::breaks);
@@ -83,19 +70,19 @@ final class CertificateCheck implements Check {
         }
     }
 
-    private static String fix(Issuer issuer, boolean expired) {
-        return switch (issuer) {
-            case KUBEADM ->
-                expired
-                        ? "Run trueup apply, which issues new certificates and restarts what reads them."
-                        : "Run kubeadm certs renew all on the host, and then trueup apply, which restarts what reads them.";
-            case KUBELET ->
+    private static String fix(Kind kind, boolean expired) {
+        return switch (kind) {
+            case OURS -> "Run trueup apply, which issues new certificates and restarts what reads them.";
+            case KUBELET_CLIENT ->
                 expired
                         ? "Run trueup apply, which gets the kubelet a new one."
-                        : "The kubelet should have renewed it by now; see journalctl -u kubelet and kubectl get csr.";
-            case NOBODY ->
+                        : "The kubelet should have renewed it by now. Run trueup apply, which has it ask again.";
+            case KUBELET_SERVING ->
+                "Approve the kubelet's request for a new one; with certificates.kubeletServing, trueup apply does.";
+            case AUTHORITY ->
                 "Issue the CA's certificate again with the same key, put it on every host that has the old one, and"
                         + " run trueup apply. trueup does not do that for you.";
+            case FOREIGN -> "Whoever put it there must replace it; trueup cannot.";
         };
     }
 

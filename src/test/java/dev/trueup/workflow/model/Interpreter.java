@@ -27,6 +27,7 @@ final class Interpreter {
             "kubectl",
             "load-modules",
             "ownership",
+            "placing",
             "prefetch",
             "preflight",
             "prepare-static-pod",
