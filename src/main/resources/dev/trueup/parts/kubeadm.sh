@@ -12,10 +12,19 @@ printf '%s\n' "$kubeadm_patches" | while read -r patch_file patch_text; do
   [ -z "$patch_file" ] || printf '%s' "$patch_text" >"patches/$patch_file"
 done
 
+# On a worker, which has the CA's certificate but not its key, kubeadm would demand all that an external CA signs.
+without_keyless_ca() {
+  if [ -f /etc/kubernetes/pki/ca.crt ] && [ ! -e /etc/kubernetes/pki/ca.key ]; then
+    unshare --mount --propagation private sh -c 'mount --bind /dev/null /etc/kubernetes/pki/ca.crt && exec "$@"' - "$@"
+  else
+    "$@"
+  fi
+}
+
 # phase ARGS: one phase of kubeadm init, with the wanted configuration.
 phase() {
   case $1 in
-  certs | etcd) kubeadm init phase "$@" --config "$etcd_config" ;;
+  certs | etcd) without_keyless_ca kubeadm init phase "$@" --config "$etcd_config" ;;
   *) kubeadm init phase "$@" --config "$kubeadm_work/config.yaml" ;;
   esac
 }

@@ -13,6 +13,7 @@ import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Backups;
+import dev.trueup.parts.Consent;
 import dev.trueup.parts.Etcd;
 import dev.trueup.parts.EtcdMember;
 import dev.trueup.parts.Joining;
@@ -73,7 +74,7 @@ final class MemberChanges {
         Optional<String> obstacle = Joining.obstacle(etcd);
         for (Host host : newcomers) {
             if (obstacle.isEmpty()) {
-                join(host, sponsor.orElseThrow());
+                join(host, sponsor.orElseThrow(), isOutnumbered(newcomers));
             } else {
                 findings.defer(host.target(), "its etcd member", obstacle.get(), Disruption.QUORUM_MEMBER);
                 Joining.blockers(etcd).forEach(member -> checkBlocker(host, member));
@@ -109,13 +110,28 @@ final class MemberChanges {
         }
     }
 
-    private void join(Host host, Host sponsor) {
+    /** Then the quorum may be that of an etcd which began anew on an empty disk, and the others' data the real ones. */
+    private boolean isOutnumbered(List<Host> newcomers) {
+        return newcomers.stream()
+                        .filter(host -> Etcd.holdsData(host.facts()) && etcd.at(host).isEmpty())
+                        .filter(host -> host.facts().reading("etcd-removed").isEmpty())
+                        .count()
+                >= Math.max(1, etcd.voters().size());
+    }
+
+    private void join(Host host, Host sponsor, boolean outnumbered) {
         HostFacts facts = host.facts();
         StaticPodChange pod = new StaticPodChange(StaticPod.ETCD, situation, host, "join etcd").disturbsNobody();
         pod.rewriteManifest(Etcd.holdsData(facts) ? "it is no member; its old data are set aside" : "it is no member");
         if (facts.has(Layout.ETCD_MEMBER) || facts.has(Layout.manifest(StaticPod.ETCD.name())) || Membership.hasSeenApi(host)) {
             pod.change().then(RunScript.on(host.name(), Scripts.owning(Scripts.watching(EtcdPart.class, "set-data-aside"))));
         }
+        if (outnumbered && Etcd.holdsData(facts)) {
+            pod.change().needsConsent(Consent.DATA_LOSS).because("make sure that " + sponsor.name() + " has the data that count");
+        }
+        etcd.at(sponsor).filter(member -> !member.peerUrl().equals(EtcdMember.peerUrl(sponsor.address())))
+                .ifPresent(member -> findings.failCheck(sponsor.target(),
+                        "its member is registered at " + member.peerUrl() + ", where others cannot join it; correct that with etcdctl member update"));
         pod.noteLostFiles();
         pod.beforeManifest(towards(sponsor, host, "add-learner"));
         pod.withVariable(

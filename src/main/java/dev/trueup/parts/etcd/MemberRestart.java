@@ -36,14 +36,16 @@ record MemberRestart(Etcd etcd, Host host) {
         boolean several = situation.spec().etcdMembers().size() > 1 || etcd.members().size() > 1;
         StaticPodChange pod = new StaticPodChange(StaticPod.ETCD, situation, host);
         pod.withVariable("kubeadm_etcd_config", configuration(several));
-        if (several && Etcd.holdsData(facts) && !Etcd.refusesToFound(facts)) {
+        if (several && facts.has(Layout.ETCD_LOG) && !Etcd.refusesToFound(facts)) {
             pod.rewriteManifest("on an empty disk it would start a second cluster");
         }
         if (!several) {
             pod.plan(findings, Stage.STORAGE, Stage.API);
-        } else if (!etcd.inQuorum().contains(host)) {
+        } else if (!etcd.inQuorum().contains(host) && !StaticPod.ETCD.isHealthy(facts)) {
             pod.disturbsNobody().plan(findings, Stage.STORAGE, Stage.API, REVIVED);
-        } else if (growing || hasServersToCome()) {
+        } else if (!etcd.inQuorum().contains(host)) {
+ pod.defer(findings, "it has a quorum");
+ } else if (growing || hasServersToCome()) {
             pod.defer(findings, "the new members and API servers run");
         } else {
             restartInTurn(pod);
@@ -72,6 +74,7 @@ record MemberRestart(Etcd etcd, Host host) {
         if (etcd.situation().spec().isStacked() && othersServe && etcd.voters().size() > 2) {
             pod.change().restarts(StaticPod.API_SERVER.name());
             pod.beforeManifest(Script.of(EtcdPart.class, "pause-api-server"));
+ if (StaticPod.API_SERVER.isHealthy(host.facts())) { pod.afterwards(new Await(host.name(), Scripts.watching(EtcdPart.class, "await-api-server"), PATIENCE.multipliedBy(3))); }
         }
     }
 
@@ -82,7 +85,7 @@ record MemberRestart(Etcd etcd, Host host) {
         if (Etcd.holdsData(facts)) {
             StaticPod.ETCD.flag(facts, "initial-cluster").filter(list -> list.contains(","))
                     .ifPresent(list -> flags.put("initial-cluster", list));
-            if (several || Etcd.refusesToFound(facts)) {
+            if ((several && facts.has(Layout.ETCD_LOG)) || Etcd.refusesToFound(facts)) {
                 flags.put("initial-cluster-state", "existing");
             }
         }
