@@ -2,18 +2,20 @@ package dev.trueup.it.ha;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trueup.lab.Await;
 import dev.trueup.it.support.Cluster;
 import dev.trueup.it.support.TestLab;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.lab.Await;
 import dev.trueup.lab.HostOptions;
 import dev.trueup.lab.LabHost;
+import dev.trueup.lab.Output;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.pki.Issued;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.MethodOrderer;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fields under certificates, on one control plane and a worker with a CA of the user's. */
@@ -122,6 +125,24 @@ class CertificateSettingsIT {
 
         assertThat(List.of(cp1, w1)).noneMatch(host -> Certificates.isSignedBy(Served.at(host, 10250), ca));
         assertThat(w1.run("ls /var/lib/kubelet/pki")).doesNotContain("kubelet-server");
+        cluster.assertSettled();
+    }
+
+    @Test
+    @Order(5)
+    void certsRenewReplacesEveryCertificateButTheCas() {
+        cluster.apply();
+        Map<String, JsonNode> before = Served.listed(LAB);
+
+        Output renewal = LAB.trueup("certs", "renew", "--yes").run();
+
+        assertThat(renewal.exitCode()).as(renewal.stdout() + renewal.stderr()).isZero();
+        Served.listed(LAB).forEach((name, row) -> {
+            boolean kept = name.endsWith("ca.crt") || name.endsWith("/kubelet.crt");
+            assertThat(row.path("serial").equals(before.get(name).path("serial"))).as(name).isEqualTo(kept);
+            assertThat(row.at("/served/state").asString("same")).as(name).isEqualTo("same");
+        });
+        assertThat(LAB.trueup("certs").run().stdout()).contains("6443: this one");
         cluster.assertSettled();
     }
 

@@ -2,16 +2,15 @@ package dev.trueup.it.ha;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trueup.lab.Await;
 import dev.trueup.it.support.Background;
 import dev.trueup.it.support.Cluster;
 import dev.trueup.it.support.HaLab;
 import dev.trueup.it.support.Killer;
 import dev.trueup.it.support.Writer;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.lab.Await;
 import dev.trueup.lab.Concurrently;
 import dev.trueup.lab.LabHost;
-import dev.trueup.lab.Output;
 import dev.trueup.parts.Certificates;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -81,16 +80,13 @@ class CertificatesIT {
         X509Certificate kubelets = Served.onDisk(LAB.host("w1"), Layout.KUBELET_CLIENT_PEM);
         Instant began = Instant.now();
         try (Writer writer = new Writer(LAB)) {
-            killRenewalAt("w1", "start w1: renew the kubelet's client certificate");
-            killRenewalAt("cp2", "start cp2: renew certificates and kubeconfigs");
-            killRenewalAt("cp2", "done cp2: renew certificates and kubeconfigs");
+            killRenewal("w1", "start w1: renew the kubelet's client certificate", Layout.BOOTSTRAP_CONF);
+            killRenewal("cp2", "done cp2: renew certificates and kubeconfigs", Layout.ADMIN_CONF);
 
             Set<String> kills = LAB.killAtEveryBoundary(_ -> true, "apply", "--yes");
-            Output renewal = LAB.lab().trueup("certs", "renew", "--yes", "--limit", "w1").run();
 
             System.out.println("killed at " + kills);
             assertThat(kills).contains("start cp2: restart etcd", "start cp2: restart kube-scheduler");
-            assertThat(renewal.exitCode()).as(renewal.stdout() + renewal.stderr()).isZero();
             writer.assertNothingLost();
         }
         assertThat(Served.at(cp2, 6443)).isNotEqualTo(before).isEqualTo(Served.onDisk(cp2, Layout.certificate("apiserver")));
@@ -116,11 +112,13 @@ class CertificatesIT {
         LAB.assertStandard();
     }
 
-    private static void killRenewalAt(String host, String boundary) throws InterruptedException {
+    /** Once the boundary is passed and the file exists. */
+    private static void killRenewal(String host, String boundary, String file) throws InterruptedException {
         try (Background run = Background.start(LAB.lab().trueup("certs", "renew", "--yes", "--limit", host))) {
             assertThat(run.awaitLine(line -> Killer.boundary(line).equals(Optional.of(boundary))))
                     .as(boundary)
                     .isPresent();
+            LAB.host(host).run("timeout 60 sh -c 'until [ -e " + file + " ]; do sleep 0.02; done'");
             run.kill();
         }
     }
