@@ -280,17 +280,12 @@ class DamageIT {
             cp1.run(fill + "fill 64");
             Diagnosed run = Diagnosed.of(LAB);
             softly.assertThat(run.causes()).as("%s", run).containsExactly("etcd cp1");
-            softly.assertThat(run.about("etcd cp1")).contains("NOSPACE", "alarm disarm");
+            softly.assertThat(run.about("etcd cp1")).contains("NOSPACE", "trueup etcd defrag");
         } finally {
             cp1.run(ETCD + """
                     etcd kv/deleterange '{"key":"ZmlsbA=="}'
-                    field() { grep -o "\\"$1\\":\\"[0-9]*\\"" | head -n 1 | tr -cd 0-9; }
-                    revision=$(etcd maintenance/status '{}' | field revision)
-                    member=$(etcd maintenance/status '{}' | field member_id)
-                    etcd kv/compaction "{\\"revision\\": $revision, \\"physical\\": true}"
-                    etcd maintenance/defragment '{}'
-                    etcd maintenance/alarm "{\\"action\\": \\"DEACTIVATE\\", \\"alarm\\": \\"NOSPACE\\", \\"memberID\\": \\"$member\\"}"
                     """);
+            LAB.trueup("etcd", "defrag", "--yes").run().orFail("defragment etcd");
         }
         repair();
     }

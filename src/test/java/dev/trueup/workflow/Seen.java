@@ -78,8 +78,8 @@ public final class Seen {
         return this;
     }
 
-    public Seen reading(String key, String value) {
-        readings.put(key, List.of(value));
+    public Seen reading(String key, String... values) {
+        readings.put(key, List.of(values));
         return this;
     }
 

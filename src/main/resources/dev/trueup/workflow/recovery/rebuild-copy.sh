@@ -2,7 +2,7 @@
 # Makes a copy of this member's data into a cluster of one, and prints its revision. etcd records the other members as
 # removed, so that they stop when they next call. Meanwhile it listens on files alone.
 pid=
-trap '[ -z "$pid" ] || kill -KILL "$pid"; unmount_tools; rm -rf "$kubeadm_work"' EXIT
+trap '[ -z "$pid" ] || kill -KILL "$pid" 2>/dev/null || true; unmount_tools; rm -rf "$kubeadm_work"' EXIT
 mount_tools
 rm -rf "$staged"
 need_room "$(du -sk /var/lib/etcd/member | cut -f 1)"

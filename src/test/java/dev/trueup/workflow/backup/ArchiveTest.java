@@ -165,7 +165,7 @@ class ArchiveTest {
         return file;
     }
 
-    private static List<String> gatewayLines(byte[] database) {
+    static List<String> gatewayLines(byte[] database) {
         List<String> lines = new ArrayList<>();
         for (int start = 0; start < database.length; start += CHUNK) {
             int end = Math.min(start + CHUNK, database.length);
