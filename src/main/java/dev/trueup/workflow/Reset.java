@@ -76,7 +76,8 @@ final class Reset {
         }
         // With no CA to compare with, only the endpoint's name says whose the host is.
         return Membership.kubeconfigs(host.facts())
-                .anyMatch(config -> !config.endpoint().equals(Endpoint.stable(spec)));
+                .anyMatch(config -> !config.endpoint().equals(Endpoint.stable(spec))
+                        && !config.endpoint().equals(Endpoint.ofFile(spec)));
     }
 
     static boolean differInEtcd(HostFacts one, HostFacts other) {

@@ -79,7 +79,8 @@ final class Pruning {
         Departure departure = new Departure(situation, leaver, "it is not in the file", backups, findings);
         Visit visit = new Visit(situation, leaver, whyNotCleaned);
         List<Step> preparations = new ArrayList<>();
-        if (leaver.node().isEmpty()) {
+        // A member without a name has never started.
+        if (leaver.node().isEmpty() && leaver.member().filter(member -> !member.name().isEmpty()).isPresent()) {
             leaver.address().ifPresent(address -> preparations.add(Uncleaned.note(situation, leaver.name(), address)));
         }
         // etcd takes no new member while one is down, so this waits for nothing.

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # kubelet.conf goes last, since it is what shows that there is something to take away.
-for unit in trueup-network trueup-balancer; do systemctl --quiet disable --now "$unit" 2>/dev/null || true; done
+systemctl --quiet disable --now trueup-network 2>/dev/null || true
 for path in /etc/systemd/system/trueup-network.service /etc/trueup/network.sh /etc/trueup/network.env /etc/trueup/routes \
   /etc/cni/net.d/10-trueup.conflist; do
   release "$path"
