@@ -32,9 +32,10 @@ has_started() {
   [ "$starts" -gt 0 ] || has_process
 }
 
+# A full etcd has come back too, or a higher quota could never be tried.
 serves() {
   pid=$(static_pod_pid "$name")
-  [ -n "$pid" ] && [ "$pid" != "$old_pid" ] && static_pod_answers "$name" "$pid"
+  [ -n "$pid" ] && [ "$pid" != "$old_pid" ] && static_pod_answers "$name" "$pid" '?exclude=NOSPACE'
 }
 
 # A container that has said nothing may be only just starting.

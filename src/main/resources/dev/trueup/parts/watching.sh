@@ -51,9 +51,9 @@ static_pod_flag() {
   tr '\0' '\n' 2>/dev/null <"/proc/$1/cmdline" | sed -n "s/^--$2=//p" | tail -n 1
 }
 
-# static_pod_answers NAME PID: whether it is healthy, asked where the process's own flags say that it listens.
+# static_pod_answers NAME PID [ETCD_QUERY]: whether it is healthy, asked where the process's own flags say that it listens.
 static_pod_answers() {
-  answers "$(tr '\0' '\n' 2>/dev/null <"/proc/$2/cmdline" | awk -F = -v name="$1" '
+  answers "$(tr '\0' '\n' 2>/dev/null <"/proc/$2/cmdline" | awk -F = -v name="$1" -v query="${3-}" '
     { flag[$1] = $2 }
     END {
       host = flag[name == "kube-apiserver" ? "--advertise-address" : "--bind-address"]
@@ -62,7 +62,7 @@ static_pod_answers() {
       port = flag["--secure-port"]
       if (port == "") port = name == "kube-scheduler" ? 10259 : name == "kube-apiserver" ? 6443 : 10257
       split(flag["--listen-metrics-urls"], metrics, ",")
-      if (name == "etcd") print metrics[1] "/health"
+      if (name == "etcd") print metrics[1] "/health" query
       else print "https://" host ":" port (name == "kube-apiserver" ? "/readyz" : "/healthz")
     }')" 2>/dev/null
 }

@@ -164,14 +164,16 @@ public final class KubeletPart implements Part {
                 && Membership.kubeletFlaw(situation, host).isEmpty()) {
             return;
         }
-        Optional<String> awaited = Joining.awaited(situation, host);
+        // The controller manager that signs it may be about to get new credentials too.
+        Optional<String> awaited = Joining.awaited(situation, host)
+                .or(() -> Optional.of("its certificates are replaced").filter(_ -> Membership.hasSeenApi(host)));
         if (awaited.isPresent()) {
             findings.defer(host.target(), "its kubelet's certificate", awaited.get(), Disruption.RESTART);
             return;
         }
         Change.Builder change = Change.on(host.target(), "let the kubelet rotate its certificate")
                 .because(Layout.KUBELET_CONF + " does not use a rotating one yet")
-                .follows(Stage.API, Stage.ENDPOINT, Stage.kubelet(host), Stage.credentials(host), Stage.program(host, "kubeadm"))
+                .follows(Stage.API, Stage.ENDPOINT, Stage.JOINABLE, Stage.kubelet(host), Stage.credentials(host), Stage.program(host, "kubeadm"))
                 .provides(Stage.joined(host))
                 .then(RunScript.on(host.name(), Scripts.phases(KubeletPart.class, "finalize", situation)))
                 .then(new Await(

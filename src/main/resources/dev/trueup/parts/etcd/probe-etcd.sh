@@ -16,7 +16,7 @@ report_members() {
   [ -z "$status" ] || report etcd-status "$status"
   if [ -z "$list" ]; then
     # The peers' port answers without a quorum too.
-    peers=$(etcd_curl -f --url "$(static_pod_flag "$pid" listen-peer-urls | cut -d , -f 1)/members") || return 0
+    peers=$(etcd_curl -f --http1.1 --url "$(static_pod_flag "$pid" listen-peer-urls | cut -d , -f 1)/members") || return 0
     report etcd-members "$(echo "$peers" | tr -d '\n')"
     return
   fi

@@ -88,22 +88,21 @@ class ControlPlanesIT {
     }
 
     @Test
-    void allApiServersGetTheSameKeys() {
+    void aNewKeyReachesAllApiServers() {
         LAB.standard();
         LAB.kubectl("create secret generic shared --from-literal word=swordfish");
-        LAB.lab().editFile(file -> file.withObject("/apiServer/encryption").put("provider", "secretbox"));
+        LAB.lab().editFile(file -> file.withObject("/apiServer/encryption").put("keyName", "second"));
         LAB.cluster().apply();
 
         String key = Base64.getEncoder().encodeToString("/registry/secrets/default/shared".getBytes(StandardCharsets.UTF_8));
         byte[] stored = Base64.getDecoder()
                 .decode(etcd("cp3", "kv/range", "{\"key\": \"" + key + "\"}").at("/kvs/0/value").asString());
-        assertThat(new String(stored, StandardCharsets.ISO_8859_1)).startsWith("k8s:enc:secretbox:v1:");
+        assertThat(new String(stored, StandardCharsets.ISO_8859_1)).startsWith("k8s:enc:secretbox:v1:second:");
         PLANES.forEach(host -> assertThat(
                         LAB.host(host).run("kubectl get secret shared -o jsonpath={.data.word} | base64 -d"))
                 .isEqualTo("swordfish"));
 
-        LAB.list("cp1", "cp2", "cp3", "w1");
-        LAB.cluster().apply("--allow", "decrypt");
+        
         LAB.kubectl("delete secret shared");
     }
 

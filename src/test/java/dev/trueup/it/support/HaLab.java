@@ -69,7 +69,7 @@ public final class HaLab implements AutoCloseable {
         Concurrently.forEach(List.of(names), name -> host(name).boot());
     }
 
-    /** Writes the file afresh with these hosts. Those that it did not list before are booted. */
+    /** Writes the file afresh with these hosts, and encrypted Secrets. Those that it did not list before are booted. */
     public void list(String... names) {
         list(List.of(names));
     }
@@ -81,7 +81,8 @@ public final class HaLab implements AutoCloseable {
                 .toArray(HostOptions[]::new));
         lab.editFile(file -> file.withArray("/hosts")
                 .removeIf(host -> !names.contains(host.path("name").asString())));
-        listed = names;
+        lab.editFile(file -> file.withObject("/apiServer/encryption").put("provider", "secretbox"));
+ listed = names;
     }
 
     /** Gives a listed host other roles, until the file is next written afresh. */
@@ -112,7 +113,7 @@ public final class HaLab implements AutoCloseable {
     public List<String> members(String name) {
         String list = host(name).run("""
                 cd /etc/kubernetes/pki/etcd
-                curl -sSf --cacert ca.crt --cert peer.crt --key peer.key https://%s:2380/members"""
+                curl -sSf --http1.1 --cacert ca.crt --cert peer.crt --key peer.key https://%s:2380/members"""
                 .formatted(host(name).address()));
         return JsonMapper.shared()
                 .readTree(list)
