@@ -43,8 +43,9 @@ final class ApplyCommand implements Callable<Integer> {
         var requests = new Requests(prune, Set.of(), replaced(spec), false);
         return cluster.connect(spec, run -> {
             var dialogue = new Dialogue(run.screen(), new Confirmation.YesOrNo(consent.yes(), run.prompter()));
-            Outcome outcome =
-                    run.workflow().with(requests).apply(only.narrow(scope, run.workflow()), allowed, ClusterRun.holder(), dialogue);
+            Outcome outcome = run.workflow()
+                    .with(requests)
+                    .apply(only.narrow(scope, run.workflow()), allowed, ClusterRun.holder(), dialogue);
             return run.conclude(dialogue, outcome, success(spec, outcome));
         });
     }
@@ -55,11 +56,12 @@ final class ApplyCommand implements Callable<Integer> {
         }
         List<String> known = spec.hosts().stream().map(HostSpec::name).toList();
         if (!known.contains(replace)) {
-            throw new CommandException(
-                    "--replace names \"" + replace + "\", but it takes one of the file's hosts: " + String.join(", ", known));
+            throw new CommandException("--replace names \"" + replace + "\", but it takes one of the file's hosts: "
+                    + String.join(", ", known));
         }
         if (limit.isGiven() || only.isGiven()) {
-            throw new CommandException("--replace cannot be narrowed with --limit or --only, since the other hosts must follow");
+            throw new CommandException(
+                    "--replace cannot be narrowed with --limit or --only, since the other hosts must follow");
         }
         return Set.of(replace);
     }

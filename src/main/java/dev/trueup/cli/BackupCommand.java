@@ -23,20 +23,22 @@ final class BackupCommand implements Callable<Integer> {
     public Integer call() {
         return cluster.connect(cluster.load(), run -> {
             Archiver.Taken taken = run.workflow()
-                    .exclusively(ClusterRun.holder(), locked -> run.archiver().take(run.spec(), locked.observe(), file));
+                    .exclusively(
+                            ClusterRun.holder(), locked -> run.archiver().take(run.spec(), locked.observe(), file));
             run.print(() -> text(taken), () -> json(run, taken));
             return ExitCode.OK;
         });
     }
 
     private static String text(Archiver.Taken taken) {
-        return "Wrote %s (%d KiB, revision %d).\n%s\n".formatted(
-                taken.file(),
-                Math.ceilDiv(taken.size(), 1024),
-                taken.revision(),
-                taken.encrypted()
-                        ? "It is encrypted; restore needs --identity."
-                        : "It holds the cluster's keys and Secrets; backup.recipients would encrypt it.");
+        return "Wrote %s (%d KiB, revision %d).\n%s\n"
+                .formatted(
+                        taken.file(),
+                        Math.ceilDiv(taken.size(), 1024),
+                        taken.revision(),
+                        taken.encrypted()
+                                ? "It is encrypted; restore needs --identity."
+                                : "It holds the cluster's keys and Secrets; backup.recipients would encrypt it.");
     }
 
     private static ObjectNode json(ClusterRun run, Archiver.Taken taken) {

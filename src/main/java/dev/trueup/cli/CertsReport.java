@@ -25,7 +25,8 @@ record CertsReport(String cluster, CertificateList list, Scrubber scrub) {
                     Table.Cell.plain(PlanJson.word(entry.renewer())),
                     Table.Cell.plain(served(row)));
         }
-        var text = new StringBuilder(list.rows().isEmpty() ? "No host that answers holds a certificate.\n" : table.render());
+        var text = new StringBuilder(
+                list.rows().isEmpty() ? "No host that answers holds a certificate.\n" : table.render());
         list.silent()
                 .forEach((host, silence) -> text.append(
                         style.yellow(host + " cannot be asked: " + scrub.evidence(silence.reason())) + "\n"));
@@ -48,7 +49,8 @@ record CertsReport(String cluster, CertificateList list, Scrubber scrub) {
                     .put("renewedBy", PlanJson.word(entry.renewer()));
             describe(entry.certificate(), item).putNull("served");
             entry.port().ifPresent(port -> {
-                ObjectNode served = item.putObject("served").put("port", port).put("state", PlanJson.word(row.serving()));
+                ObjectNode served =
+                        item.putObject("served").put("port", port).put("state", PlanJson.word(row.serving()));
                 row.served().ifPresent(certificate -> describe(certificate, served));
             });
         }
@@ -97,7 +99,8 @@ record CertsReport(String cluster, CertificateList list, Scrubber scrub) {
         return switch (row.serving()) {
             case NONE -> "";
             case SAME -> port + ": this one";
-            case OTHER -> port + ": another, which ends " + Certificates.end(row.served().orElseThrow());
+            case OTHER ->
+                port + ": another, which ends " + Certificates.end(row.served().orElseThrow());
             case NO_ANSWER -> port + ": no answer";
             case UNKNOWN -> port + ": not asked (needs openssl)";
         };

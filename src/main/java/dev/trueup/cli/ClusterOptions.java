@@ -52,7 +52,8 @@ final class ClusterOptions {
                 var archiver = new Archiver(fleet, RunLog.stateFolder(), progress);
                 var workflow = new Workflow(spec, fleet, artifacts, archiver, progress);
                 var doctor = new Doctor(spec, fleet, artifacts, progress);
-                int exitCode = work.applyAsInt(new ClusterRun(spec, workflow, doctor, archiver, output, progress, scrub, log));
+                int exitCode =
+                        work.applyAsInt(new ClusterRun(spec, workflow, doctor, archiver, output, progress, scrub, log));
                 log.note("exit code " + exitCode);
                 return exitCode;
             } catch (Failure | RemoteException | ArtifactException e) {

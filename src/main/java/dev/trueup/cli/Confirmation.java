@@ -26,7 +26,8 @@ interface Confirmation {
     }
 
     /** The cluster's name, which nobody types by habit. */
-    record TypedName(String kind, boolean isGiven, boolean yes, String name, Prompter prompter) implements Confirmation {
+    record TypedName(String kind, boolean isGiven, boolean yes, String name, Prompter prompter)
+            implements Confirmation {
         private String remedy() {
             return "type the cluster's name when asked, or pass --allow " + kind;
         }

@@ -22,7 +22,8 @@ final class EtcdDefragCommand implements Callable<Integer> {
     public Integer call() {
         return cluster.connect(cluster.load(), run -> {
             var dialogue = new Dialogue(run.screen(), new Confirmation.YesOrNo(yes, run.prompter()));
-            Outcome outcome = run.workflow().exclusively(ClusterRun.holder(), locked -> Defrag.run(run.spec(), locked, dialogue));
+            Outcome outcome =
+                    run.workflow().exclusively(ClusterRun.holder(), locked -> Defrag.run(run.spec(), locked, dialogue));
             return run.conclude(dialogue, outcome, "etcd is defragmented; 'trueup status' shows its size.");
         });
     }

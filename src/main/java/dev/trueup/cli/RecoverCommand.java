@@ -26,8 +26,10 @@ final class RecoverCommand implements Callable<Integer> {
         var recover = new Recover(cluster.load(), dead.names());
         return cluster.connect(recover.spec(), run -> {
             var dialogue = new Dialogue(run.screen(), new Confirmation.YesOrNo(consent.yes(), run.prompter()));
-            Outcome outcome = run.workflow().exclusively(ClusterRun.holder(), locked -> recover.run(locked, allowed, dialogue));
-            return run.conclude(dialogue, outcome, "Cluster " + run.spec().name() + " has a quorum again and is healthy.");
+            Outcome outcome =
+                    run.workflow().exclusively(ClusterRun.holder(), locked -> recover.run(locked, allowed, dialogue));
+            return run.conclude(
+                    dialogue, outcome, "Cluster " + run.spec().name() + " has a quorum again and is healthy.");
         });
     }
 }

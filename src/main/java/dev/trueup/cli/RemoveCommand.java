@@ -33,16 +33,20 @@ final class RemoveCommand implements Callable<Integer> {
         var requests = new Requests(false, Set.copyOf(names), Set.of(), false);
         return cluster.connect(spec, run -> {
             var dialogue = new Dialogue(run.screen(), new Confirmation.YesOrNo(consent.yes(), run.prompter()));
-            Outcome outcome = run.workflow().with(requests).apply(Scope.EVERYTHING, allowed, ClusterRun.holder(), dialogue);
+            Outcome outcome =
+                    run.workflow().with(requests).apply(Scope.EVERYTHING, allowed, ClusterRun.holder(), dialogue);
             return run.conclude(
-                    dialogue, outcome, "Cluster " + spec.name() + " matches its file, without " + String.join(", ", names) + ".");
+                    dialogue,
+                    outcome,
+                    "Cluster " + spec.name() + " matches its file, without " + String.join(", ", names) + ".");
         });
     }
 
     private static void refuseListed(ClusterSpec spec, String name) {
         if (spec.hosts().stream().anyMatch(host -> host.name().equals(name))) {
-            throw new CommandException(name + " is still in the file, so the next apply would add it again; take it out of"
-                    + " hosts first, or rebuild it with 'trueup apply --replace " + name + "'");
+            throw new CommandException(
+                    name + " is still in the file, so the next apply would add it again; take it out of"
+                            + " hosts first, or rebuild it with 'trueup apply --replace " + name + "'");
         }
     }
 }

@@ -32,7 +32,8 @@ final class ResetCommand implements Callable<Integer> {
                 + " hosts. 'trueup apply' installs them again.";
         return cluster.connect(spec, run -> {
             var dialogue = new Dialogue(
-                    run.screen(), new Confirmation.TypedName(RESET, allowed, consent.yes(), spec.name(), run.prompter()));
+                    run.screen(),
+                    new Confirmation.TypedName(RESET, allowed, consent.yes(), spec.name(), run.prompter()));
             return run.conclude(dialogue, run.workflow().reset(scope, ClusterRun.holder(), dialogue), success);
         });
     }

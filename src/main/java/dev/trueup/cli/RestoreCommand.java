@@ -45,11 +45,13 @@ final class RestoreCommand implements Callable<Integer> {
             var confirmation = new Confirmation.TypedName(
                     Restore.CONSENT, allowed.contains(Restore.CONSENT), consent.yes(), spec.name(), run.prompter());
             var dialogue = new Dialogue(run.screen(), confirmation);
-            Outcome outcome = run.workflow().exclusively(ClusterRun.holder(), locked -> restore.run(locked, allowed, dialogue));
+            Outcome outcome =
+                    run.workflow().exclusively(ClusterRun.holder(), locked -> restore.run(locked, allowed, dialogue));
             return run.conclude(
                     dialogue,
                     outcome,
-                    "Cluster " + spec.name() + " is back at " + restore.archive().manifest().created() + " and is healthy.");
+                    "Cluster " + spec.name() + " is back at "
+                            + restore.archive().manifest().created() + " and is healthy.");
         });
     }
 }

@@ -29,8 +29,7 @@ record StatusReport(Status status, Instant now, Scrubber scrub) {
 
     private Status withoutUnreachableHosts() {
         Set<String> away = status.hosts().stream()
-                .filter(host ->
-                        host.state().equals("Unreachable"))
+                .filter(host -> host.state().equals("Unreachable"))
                 .map(Status.HostStatus::name)
                 .collect(Collectors.toSet());
         return new Status(

@@ -87,7 +87,8 @@ public record Situation(ClusterSpec spec, Facts facts, List<Host> hosts, Host co
 
     /** Completes "known after" for what needs a rendering that could not be had. */
     public String renderingAwaited() {
-        return "kubeadm can be asked" + (rendering() instanceof Fact.Unknown<Rendered>(String why) ? " (" + why + ")" : "");
+        return "kubeadm can be asked"
+                + (rendering() instanceof Fact.Unknown<Rendered>(String why) ? " (" + why + ")" : "");
     }
 
     public Optional<String> rendered(String name) {

@@ -18,7 +18,10 @@ final class BackupSchema {
     static final Group BACKUP = Group.of(
             optional("directory", PATH, "Where backups go; by default `trueup/backups/NAME` in the XDG state folder."),
             defaulted("keep", INTEGER, "10", "How many automatic backups stay."),
-            optional("recipients", new ListOf(TEXT, MOST_RECIPIENTS), "Public keys of age, for which backups are encrypted."));
+            optional(
+                    "recipients",
+                    new ListOf(TEXT, MOST_RECIPIENTS),
+                    "Public keys of age, for which backups are encrypted."));
 
     private BackupSchema() {}
 

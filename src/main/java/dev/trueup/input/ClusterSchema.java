@@ -46,7 +46,10 @@ public final class ClusterSchema {
                             "nodeAddress",
                             WORDS,
                             "The address inside the cluster, or one per family; by default the IP of `address`."),
-                    required("roles", new ListOf(Choice.of(Role.class)), "Unless some host has `etcd`, each control plane runs a member."),
+                    required(
+                            "roles",
+                            new ListOf(Choice.of(Role.class)),
+                            "Unless some host has `etcd`, each control plane runs a member."),
                     optional("ssh", SSH, "Overrides `ssh` field by field; `bastion: []` turns the bastion off."),
                     optional(
                             "groups",
@@ -95,7 +98,7 @@ public final class ClusterSchema {
             optional("proxy", RuntimeSchema.PROXY, "The hosts' HTTP proxy."),
             optional("network", NodeSchema.NETWORK, "The pod network and the address ranges."),
             optional("endpoint", EndpointSchema.ENDPOINT, "Where nodes find the API."),
- optional("controllerManager", ControlPlaneSchema.COMPONENT, "The controller manager."),
+            optional("controllerManager", ControlPlaneSchema.COMPONENT, "The controller manager."),
             optional("scheduler", ControlPlaneSchema.COMPONENT, "The scheduler."),
             optional("apiServer", ControlPlaneSchema.API_SERVER, "The API server."),
             optional("etcd", ControlPlaneSchema.ETCD, "The cluster's etcd."),

@@ -111,8 +111,9 @@ final class ControlPlaneSchema {
             optional("certFile", TEXT, "The API server's client certificate, likewise."),
             optional("keyFile", TEXT, "That certificate's key, likewise."));
 
-    static final Group ETCD = Group.of(optional("imageTag", TEXT, "The etcd image's tag, instead of kubeadm's choice."),
-            optional("external", EXTERNAL_ETCD, "An etcd that trueup only connects to."))
+    static final Group ETCD = Group.of(
+                    optional("imageTag", TEXT, "The etcd image's tag, instead of kubeadm's choice."),
+                    optional("external", EXTERNAL_ETCD, "An etcd that trueup only connects to."))
             .with(COMPONENT);
 
     private static final Group PATCH = Group.of(

@@ -2,6 +2,7 @@ package dev.trueup.input;
 
 import static dev.trueup.input.Field.optional;
 import static dev.trueup.input.Type.Simple.TEXT;
+
 import dev.trueup.input.Type.Group;
 import dev.trueup.input.Type.ListOf;
 import dev.trueup.spec.PruneSpec;
@@ -9,7 +10,9 @@ import dev.trueup.spec.PruneSpec;
 /** The fields of pruning. */
 final class PruneSchema {
     static final Group PRUNE = Group.of(optional(
-            "exclude", new ListOf(TEXT), "Labels, as `KEY` or `KEY=VALUE`, of Nodes that others own and `--prune` leaves alone."));
+            "exclude",
+            new ListOf(TEXT),
+            "Labels, as `KEY` or `KEY=VALUE`, of Nodes that others own and `--prune` leaves alone."));
 
     private PruneSchema() {}
 

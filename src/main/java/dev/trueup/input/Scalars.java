@@ -71,7 +71,8 @@ final class Scalars {
     static Duration duration(Node node) {
         String text = text(node).replace(" ", "");
         if (!DURATION_TERM.matcher(text).replaceAll("").isEmpty()) {
-            throw new BadInput(node.position(), "must be a duration such as 30d or 1h30m; the units are y, w, d, h, m and s");
+            throw new BadInput(
+                    node.position(), "must be a duration such as 30d or 1h30m; the units are y, w, d, h, m and s");
         }
         Duration sum = DURATION_TERM
                 .matcher(text)

@@ -42,8 +42,8 @@ final class Secrets {
             throw new BadInput(node.position(), "must be one PEM private key, as text, {file: PATH} or {env: NAME}");
         }
         String body = blocks.getFirst().group(2).replaceAll("\\s", "").replaceAll(".{1,64}", "$0\n");
-        Secret key = new Secret(
-                "-----BEGIN %s-----\n%s-----END %1$s-----\n".formatted(blocks.getFirst().group(1), body));
+        Secret key = new Secret("-----BEGIN %s-----\n%s-----END %1$s-----\n"
+                .formatted(blocks.getFirst().group(1), body));
         if (PrivateKeys.parse(key).isEmpty()) {
             throw new BadInput(node.position(), "is damaged, or is neither an RSA nor an ECDSA key");
         }

@@ -3,7 +3,6 @@ package dev.trueup.input;
 import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.spec.ClusterSpec;
-import dev.trueup.spec.EtcdSpec;
 import dev.trueup.spec.HostSettings;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.NetworkSpec;
@@ -30,12 +29,12 @@ final class SpecAssembler {
         NetworkSpec network = NodeSchema.network(file.group("network"));
         Map<String, HostSettings> groups = new HashMap<>();
         file.map("groups", Values.class).forEach((name, group) -> groups.put(name, NodeSchema.hostSettings(group)));
-        
+
         return new ClusterSpec(
                 file.text("name"),
                 file.find("kubernetes", KubernetesVersion.class).orElse(new KubernetesVersion(0, 0, 0)),
                 ssh(file.group("ssh")),
- file.list("hosts", Values.class).stream()
+                file.list("hosts", Values.class).stream()
                         .map(host -> host(host, file.group("ssh"), network))
                         .toList(),
                 groups,

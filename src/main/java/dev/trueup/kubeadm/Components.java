@@ -63,7 +63,9 @@ final class Components {
     }
 
     /** etcd talks only to its peers, so it gets no proxy. kubeadm has no field for its volumes; see {@link Patches}. */
-    static ObjectNode localEtcd(EtcdSpec etcd, Map<String, String> flags) { ObjectNode section = section(etcd.component(), flags, Map.of(), List.of()).put("dataDir", Layout.ETCD_DATA);
+    static ObjectNode localEtcd(EtcdSpec etcd, Map<String, String> flags) {
+        ObjectNode section =
+                section(etcd.component(), flags, Map.of(), List.of()).put("dataDir", Layout.ETCD_DATA);
         section.remove("extraVolumes");
         etcd.imageTag().ifPresent(tag -> section.put("imageTag", tag));
         return section;

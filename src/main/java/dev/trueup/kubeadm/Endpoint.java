@@ -41,7 +41,8 @@ public final class Endpoint {
     public static List<String> otherNames(ClusterSpec spec) {
         EndpointSpec endpoint = spec.endpoint();
         return endpoint.isNamed()
-                ? Stream.concat(Stream.of(stableName(spec)), endpoint.virtualIp().stream()).toList()
+                ? Stream.concat(Stream.of(stableName(spec)), endpoint.virtualIp().stream())
+                        .toList()
                 : List.of();
     }
 

@@ -61,9 +61,7 @@ public final class KubeadmConfig {
                 .addObject()
                 .put("description", TOKEN_DESCRIPTION)
                 .put("ttl", TOKEN_TTL);
-        return Stream.of(init, cluster, proxy(spec))
-                .map(Yaml::write)
-                .collect(Collectors.joining("---\n", "", "---\n"));
+        return Stream.of(init, cluster, proxy(spec)).map(Yaml::write).collect(Collectors.joining("---\n", "", "---\n"));
     }
 
     /** For kubeadm join on a worker. */

@@ -66,7 +66,8 @@ public final class Certificates {
             host.reading(key)
                     .filter(_ -> key.startsWith(FOUND))
                     .flatMap(Certificates::decode)
-                    .filter(found -> KUBEADM_ISSUERS.contains(found.getIssuerX500Principal().getName())
+                    .filter(found -> KUBEADM_ISSUERS.contains(
+                                    found.getIssuerX500Principal().getName())
                             || clusterCa.equals(Optional.of(found.getIssuerX500Principal())))
                     .ifPresent(found -> held.put(key.substring(FOUND.length()), found));
         }

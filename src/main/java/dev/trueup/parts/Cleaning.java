@@ -34,6 +34,8 @@ public final class Cleaning {
     /** Gives a script {@code reset_network}, which removes the routes, rules and devices of a node. */
     public static Script networkFunctions(ClusterSpec spec) {
         return Script.of(Cleaning.class, "reset-network")
-                .with("pod_ranges", spec.network().podRanges().stream().map(Cidr::toString).toList());
+                .with(
+                        "pod_ranges",
+                        spec.network().podRanges().stream().map(Cidr::toString).toList());
     }
 }

@@ -6,7 +6,6 @@ import dev.trueup.facts.FileFact;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.NodeFact;
 import dev.trueup.kubeadm.ApiServerFiles;
-import dev.trueup.kubeadm.Layout;
 import dev.trueup.spec.ApiServerSpec;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -68,7 +67,8 @@ public record Encryption(
                 .filter(host -> !anyServes || StaticPod.API_SERVER.isHealthy(host.facts()))
                 .max(Comparator.comparing((Host host) -> !present(host.facts()).isEmpty())
                         .thenComparing(byAge)
-                        .thenComparing(host -> host.name().equals(situation.facts().lead())))
+                        .thenComparing(
+                                host -> host.name().equals(situation.facts().lead())))
                 .orElseThrow();
     }
 

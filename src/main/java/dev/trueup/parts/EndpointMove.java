@@ -28,8 +28,8 @@ public record EndpointMove(Situation situation, Map<String, Map<String, String>>
     public static final ObjectRef CLUSTER_INFO = new ObjectRef("ConfigMap", "kube-public", "cluster-info");
 
     private static final List<String> ADMINS = List.of(Layout.ADMIN_CONF, Layout.SUPER_ADMIN_CONF);
-    private static final List<String> COMPONENTS = List.of(
-            Layout.KUBELET_CONF, Layout.CONFIG + "/controller-manager.conf", Layout.CONFIG + "/scheduler.conf");
+    private static final List<String> COMPONENTS =
+            List.of(Layout.KUBELET_CONF, Layout.CONFIG + "/controller-manager.conf", Layout.CONFIG + "/scheduler.conf");
 
     public static void watch(Watchlist watchlist) {
         Membership.watch(watchlist);
@@ -128,7 +128,10 @@ public record EndpointMove(Situation situation, Map<String, Map<String, String>>
     }
 
     private Stream<String> publishedServers() {
-        return Stream.of(Membership.storedEndpoint(situation.facts().api()), server(CLUSTER_INFO, "kubeconfig"), kubeProxyServer())
+        return Stream.of(
+                        Membership.storedEndpoint(situation.facts().api()),
+                        server(CLUSTER_INFO, "kubeconfig"),
+                        kubeProxyServer())
                 .flatMap(Optional::stream);
     }
 

@@ -29,7 +29,8 @@ public record Etcd(Situation situation, List<EtcdMember> members, List<Host> inQ
 
     public static Etcd of(Situation situation) {
         // Those that stay come first, and of two clusters the larger is the one that was meant.
-        Comparator<Host> preference = Comparator.<Host>comparingInt(host -> -listedBy(host).size())
+        Comparator<Host> preference = Comparator.<Host>comparingInt(
+                        host -> -listedBy(host).size())
                 .thenComparing(host -> !situation.spec().isEtcdMember(host.spec()))
                 .thenComparing(Host::name);
         List<Host> running = situation.hosts().stream()

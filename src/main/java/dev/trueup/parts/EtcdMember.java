@@ -41,7 +41,9 @@ public record EtcdMember(String id, String name, String peerUrl, boolean learner
 
     public boolean isAt(Host host) {
         return peerUrl.equals(peerUrl(host.address()))
-                || EtcdStatus.of(host.facts()).filter(status -> status.id().equals(id)).isPresent();
+                || EtcdStatus.of(host.facts())
+                        .filter(status -> status.id().equals(id))
+                        .isPresent();
     }
 
     @Override

@@ -13,7 +13,14 @@ import tools.jackson.databind.JsonNode;
  * @param errors its alarms and other complaints
  */
 public record EtcdStatus(
-        String id, boolean leads, boolean learner, long raftTerm, long raftIndex, long size, long inUse, List<String> errors) {
+        String id,
+        boolean leads,
+        boolean learner,
+        long raftTerm,
+        long raftIndex,
+        long size,
+        long inUse,
+        List<String> errors) {
 
     /** Empty if no member runs there, or it takes no clients, as after a start without a quorum. */
     public static Optional<EtcdStatus> of(HostFacts host) {
@@ -28,6 +35,9 @@ public record EtcdStatus(
                         status.path("raftIndex").asLong(0),
                         status.path("dbSize").asLong(0),
                         status.path("dbSizeInUse").asLong(0),
-                        status.path("errors").valueStream().map(JsonNode::asString).toList()));
+                        status.path("errors")
+                                .valueStream()
+                                .map(JsonNode::asString)
+                                .toList()));
     }
 }

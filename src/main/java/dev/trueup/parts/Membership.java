@@ -59,7 +59,8 @@ public final class Membership {
         String endpoint = situation.facts().endpoint();
         return spec.controlPlanes().size() > 1 || spec.endpoint().isNamed()
                 ? Set.of(endpoint)
-                : Set.copyOf(List.of(endpoint, Endpoint.at(situation.controlPlane().address())));
+                : Set.copyOf(
+                        List.of(endpoint, Endpoint.at(situation.controlPlane().address())));
     }
 
     /** The host:port that kubeadm was last told. */

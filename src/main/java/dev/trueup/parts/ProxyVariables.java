@@ -17,16 +17,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The proxy's environment variables. They are the same for every process, and name no worker that a range can cover. */
 public final class ProxyVariables {
-    
 
     private ProxyVariables() {}
-
-    
 
     /** Each in both spellings; none without a proxy. The cost grows with the hosts, so ask once. */
     public static Map<String, String> of(Situation situation) {
@@ -66,8 +62,7 @@ public final class ProxyVariables {
         for (HostSpec host : situation.spec().hosts()) {
             Optional<HostFacts> facts =
                     Optional.ofNullable(situation.facts().hosts().get(host.name()));
-            Optional<String> first =
-                    NodeAddresses.known(situation, host);
+            Optional<String> first = NodeAddresses.known(situation, host);
             Stream.concat(first.stream(), host.secondAddress().stream())
                     .filter(address -> covering(given, address).isEmpty())
                     .forEach(address -> facts.flatMap(seen -> segment(seen, address))

@@ -40,8 +40,10 @@ public final class Scripts {
     public static Script withPhases(Script script, ClusterSpec spec, Circumstances circumstances) {
         return script.using(Script.of(Scripts.class, "kubeadm")
                 .with("kubeadm_config", KubeadmConfig.init(spec, circumstances))
-                .with("kubeadm_etcd_config", spec.isStacked() ? "" : KubeadmConfig.forEtcd(spec, circumstances, Map.of()))
-.with("kubeadm_patches", Patches.lines(spec))
+                .with(
+                        "kubeadm_etcd_config",
+                        spec.isStacked() ? "" : KubeadmConfig.forEtcd(spec, circumstances, Map.of()))
+                .with("kubeadm_patches", Patches.lines(spec))
                 .with("prints_addons", Boolean.toString(spec.release().printsAddons())));
     }
 
@@ -72,6 +74,6 @@ public final class Scripts {
                 situation.facts().endpoint(),
                 ProxyVariables.of(situation),
                 !Encryption.of(situation, host).next().isEmpty(),
- Etcd.of(situation).servers());
+                Etcd.of(situation).servers());
     }
 }

@@ -23,7 +23,8 @@ public record StableName(Situation situation, boolean isEndpoint, boolean linger
 
     public static StableName of(Situation situation) {
         boolean isEndpoint = situation.facts().endpoint().equals(Endpoint.stable(situation.spec()));
-        return new StableName(situation, isEndpoint, !isEndpoint && EndpointMove.of(situation).isUnderWay());
+        return new StableName(
+                situation, isEndpoint, !isEndpoint && EndpointMove.of(situation).isUnderWay());
     }
 
     /** The host's balancer listens. */

@@ -112,7 +112,9 @@ public record StaticPod(String name, String phase) {
                 .map(ComponentSpec.Volume::hostPath);
         Stream<String> etcdClient = spec.etcd().external().filter(_ -> equals(API_SERVER)).stream()
                 .flatMap(external -> external.files().stream());
-        return Stream.of(named, mounted, etcdClient).flatMap(Function.identity()).collect(Collectors.toCollection(TreeSet::new));
+        return Stream.of(named, mounted, etcdClient)
+                .flatMap(Function.identity())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static String onHost(String path, List<ComponentSpec.Volume> volumes) {

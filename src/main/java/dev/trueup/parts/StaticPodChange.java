@@ -54,7 +54,11 @@ public final class StaticPodChange {
     private boolean disturbs = true;
 
     public StaticPodChange(StaticPod pod, Situation situation, Host host) {
-        this(pod, situation, host, (host.facts().staticPod(pod.name()).isPresent() ? "restart " : "start ") + pod.name());
+        this(
+                pod,
+                situation,
+                host,
+                (host.facts().staticPod(pod.name()).isPresent() ? "restart " : "start ") + pod.name());
     }
 
     public StaticPodChange(StaticPod pod, Situation situation, Host host, String title) {
@@ -225,7 +229,8 @@ public final class StaticPodChange {
         }
         JsonNode present = essence(pod.manifest(host.facts()));
         if (ConfigTrees.same(present, wanted.get())) {
- return rewritesManifest; }
+            return rewritesManifest;
+        }
         change.because(path + " differs").diff(Diffs.unified(path, present, wanted.get()));
         return true;
     }

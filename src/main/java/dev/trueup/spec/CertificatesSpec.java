@@ -84,7 +84,8 @@ public record CertificatesSpec(
         List<? extends Certificate> chain;
         try {
             chain = List.copyOf(CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(ca.certificate().getBytes(StandardCharsets.US_ASCII))));
+                    .generateCertificates(
+                            new ByteArrayInputStream(ca.certificate().getBytes(StandardCharsets.US_ASCII))));
         } catch (CertificateException e) {
             return Optional.of(Finding.error(CERTIFICATE, "is damaged"));
         }

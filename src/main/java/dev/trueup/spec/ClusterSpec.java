@@ -19,7 +19,8 @@ public record ClusterSpec(
         String name,
         KubernetesVersion kubernetes,
         SshSpec ssh,
- List<HostSpec> hosts, Map<String, HostSettings> groups,
+        List<HostSpec> hosts,
+        Map<String, HostSettings> groups,
         OsSpec os,
         ProxySpec proxy,
         NetworkSpec network,
@@ -34,7 +35,11 @@ public record ClusterSpec(
         ContainerdSpec containerd,
         ArtifactsSpec artifacts,
         KubeadmSpec kubeadm,
-        RolloutSpec rollout, EndpointSpec endpoint, CertificatesSpec certificates, BackupSpec backup, PruneSpec prune) {
+        RolloutSpec rollout,
+        EndpointSpec endpoint,
+        CertificatesSpec certificates,
+        BackupSpec backup,
+        PruneSpec prune) {
     public ClusterSpec {
         hosts = List.copyOf(hosts);
         groups = Trees.sorted(groups);

@@ -18,7 +18,7 @@ final class ControlPlaneRules {
     private static final Pattern DATA_SETTING = Pattern.compile(
             "(?i)(--|ETCD_)(data.dir|wal.dir|config.file|force.new.cluster|etcd.prefix)|\"etcd-data\"|\"/var/lib/etcd[/\"]");
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][\\w.-]*");
-    
+
     private static final Pattern PLAIN_PATH = Pattern.compile("(/(?!\\.\\.?(?:/|$))[\\w.+@=,-]+)+/?");
 
     /** kubeadm replaces a volume of its own with the user's of the same name. */

@@ -63,7 +63,10 @@ public record EndpointSpec(
                             "endpoint.address", "is the address of " + owner + ", so the API is lost with that host")));
         }
         device.ifPresent(name -> checkOption(
-                "interface", name.matches("\\w[\\w.-]{0,14}"), "must be a network device's name, such as eth0", findings));
+                "interface",
+                name.matches("\\w[\\w.-]{0,14}"),
+                "must be a network device's name, such as eth0",
+                findings));
         routerId.ifPresent(
                 id -> checkOption("routerId", id >= 1 && id <= MAX_ROUTER_ID, "must be from 1 to 255", findings));
     }

@@ -36,14 +36,18 @@ final class EtcdRules {
         ControlPlaneRules.checkPath(external.keyFile(), "etcd.external.keyFile", findings);
         for (int i = 0; i < spec.hosts().size(); i++) {
             if (spec.hosts().get(i).roles().contains(Role.ETCD)) {
-                findings.add(Finding.error(HostRules.path(i) + ".roles", "has the role etcd, but etcd.external is set"));
+                findings.add(
+                        Finding.error(HostRules.path(i) + ".roles", "has the role etcd, but etcd.external is set"));
             }
         }
         boolean patched = spec.kubeadm().patches().stream()
                 .anyMatch(patch -> patch.target().equals("etcd"));
-        if (patched || spec.etcd().imageTag().isPresent() || !spec.etcd().component().equals(UNSET)) {
+        if (patched
+                || spec.etcd().imageTag().isPresent()
+                || !spec.etcd().component().equals(UNSET)) {
             findings.add(Finding.error(
-                    "etcd.external", "is not run by trueup, so etcd's other settings and patches would have no effect"));
+                    "etcd.external",
+                    "is not run by trueup, so etcd's other settings and patches would have no effect"));
         }
     }
 }

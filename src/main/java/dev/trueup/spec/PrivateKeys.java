@@ -24,7 +24,8 @@ public final class PrivateKeys {
     public static Optional<PrivateKey> parse(Secret pem) {
         try (PEMParser parser = new PEMParser(new StringReader(pem.reveal()))) {
             Object block = parser.readObject();
-            if (!((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block) instanceof PrivateKeyInfo info)) {
+            if (!((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
+                    instanceof PrivateKeyInfo info)) {
                 return Optional.empty();
             }
             PrivateKey key = new JcaPEMKeyConverter()

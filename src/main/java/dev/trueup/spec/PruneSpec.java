@@ -15,7 +15,8 @@ public record PruneSpec(List<String> exclude) {
 
     public boolean excludes(Map<String, String> labels) {
         return labels.entrySet().stream()
-                .anyMatch(label -> exclude.contains(label.getKey()) || exclude.contains(label.getKey() + "=" + label.getValue()));
+                .anyMatch(label ->
+                        exclude.contains(label.getKey()) || exclude.contains(label.getKey() + "=" + label.getValue()));
     }
 
     void check(ClusterSpec spec, List<Finding> findings) {
@@ -23,7 +24,8 @@ public record PruneSpec(List<String> exclude) {
             String[] pair = exclude.get(i).split("=", 2);
             String field = "prune.exclude[" + i + "]";
             NodeRules.misspelling(pair[0], pair.length > 1 ? pair[1] : "")
-                    .ifPresent(rule -> findings.add(Finding.error(field, "must be a label as KEY or KEY=VALUE; " + rule)));
+                    .ifPresent(
+                            rule -> findings.add(Finding.error(field, "must be a label as KEY or KEY=VALUE; " + rule)));
         }
         if (excludes(spec.nodes().labels())) {
             findings.add(Finding.warning(

@@ -50,12 +50,14 @@ public record AdminCredentials(
         }
         throw troubles.size() == 1
                 ? troubles.getFirst()
-                : new Failure(troubles.stream().map(RuntimeException::getMessage).collect(Collectors.joining("\n")));
+                : new Failure(
+                        troubles.stream().map(RuntimeException::getMessage).collect(Collectors.joining("\n")));
     }
 
     private static Answer ask(ClusterSpec spec, HostSpec host, Shell shell) {
         String ownEnd = shell.connect();
-        Result result = shell.read(Scripts.watching(AdminCredentials.class, "read-admin").withSecretOutput(), DEADLINE);
+        Result result = shell.read(
+                Scripts.watching(AdminCredentials.class, "read-admin").withSecretOutput(), DEADLINE);
         JsonNode config = Yaml.read(result.stdout());
         String ca = config.at("/clusters/0/cluster/certificate-authority-data").asString("");
         String certificate = config.at("/users/0/user/client-certificate-data").asString("");
@@ -64,7 +66,9 @@ public record AdminCredentials(
             throw new Failure(host.name() + " has no usable " + Layout.ADMIN_CONF + "; run trueup apply first");
         }
         // A name without a dot may be an alias that only ssh knows.
-        String address = host.address().matches("[^:]*\\.[^:]*") ? host.address() : host.nodeAddress().orElse(ownEnd);
+        String address = host.address().matches("[^:]*\\.[^:]*")
+                ? host.address()
+                : host.nodeAddress().orElse(ownEnd);
         // The file's endpoint counts only once apply has moved the cluster to it.
         String endpoint = Endpoint.ofFile(spec);
         boolean named = spec.endpoint().isNamed()

@@ -100,7 +100,8 @@ public final class Locked {
     private final class Subject implements Convergence.Subject {
         private final Function<Facts, Plan> planning;
 
- Subject(Function<Facts, Plan> planning) { this.planning = planning;
+        Subject(Function<Facts, Plan> planning) {
+            this.planning = planning;
         }
 
         @Override

@@ -27,7 +27,8 @@ final class MemberStates {
 
     private static Status.Member of(Etcd etcd, EtcdMember member) {
         Optional<HostFacts> host = etcd.hostOf(member).filter(member::isAt).map(Host::facts);
-        Optional<EtcdStatus> status = host.flatMap(EtcdStatus::of).filter(own -> own.id().equals(member.id()));
+        Optional<EtcdStatus> status =
+                host.flatMap(EtcdStatus::of).filter(own -> own.id().equals(member.id()));
         List<String> alarms = status.stream()
                 .flatMap(own -> own.errors().stream())
                 .flatMap(error -> ALARM.matcher(error).results())
@@ -50,12 +51,14 @@ final class MemberStates {
         if (member.up()) {
             return status.filter(EtcdStatus::leads).isPresent() ? "leader" : "follower";
         }
-        boolean runs = host.flatMap(facts -> facts.staticPod(StaticPod.ETCD.name())).isPresent();
+        boolean runs =
+                host.flatMap(facts -> facts.staticPod(StaticPod.ETCD.name())).isPresent();
         return runs && !etcd.hasQuorum() ? "no-quorum" : "down";
     }
 
     private static long quota(HostFacts host) {
-        return StaticPod.ETCD.flag(host, "quota-backend-bytes")
+        return StaticPod.ETCD
+                .flag(host, "quota-backend-bytes")
                 .filter(value -> value.matches("[1-9]\\d{0,17}"))
                 .map(Long::valueOf)
                 .orElse(DEFAULT_QUOTA);

@@ -39,7 +39,7 @@ public final class Parts {
     public static List<Part> all(ArtifactStore artifacts, Requests requests, Backups backups) {
         return List.of(
                 new RestoreGuardPart(),
- new TrustPart(),
+                new TrustPart(),
                 new ProxyPart(),
                 new PackagesPart(),
                 new SelinuxPart(),
@@ -51,13 +51,13 @@ public final class Parts {
                 new EtcdPart(requests, backups),
                 new ControlPlanePart(),
                 new EndpointPart(),
- new ClusterObjectsPart(),
+                new ClusterObjectsPart(),
                 new KubeProxyPart(),
                 new DnsPart(),
                 new JoinPart(),
                 new NodesPart(),
                 new ServingCertificatesPart(),
- new BridgePart(),
- new RemovalPart(requests, backups));
+                new BridgePart(),
+                new RemovalPart(requests, backups));
     }
 }

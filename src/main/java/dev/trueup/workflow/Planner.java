@@ -46,12 +46,14 @@ public record Planner(ClusterSpec spec, List<Part> parts) {
         }
         HostChecks.run(spec, Host.observed(spec, facts), findings);
         known.ifPresentOrElse(
-                        situation -> planParts(situation, part -> scope.covers(part) ? findings : outside),
-                        () -> {
-                            findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
-                            findings.failAccess(
-                                    Target.CLUSTER, "nothing is changed while no control plane" + (Situation.of(spec, facts).isPresent() ? " that has the CA" : "") + " can be asked");
-                        });
+                situation -> planParts(situation, part -> scope.covers(part) ? findings : outside), () -> {
+                    findings.defer(Target.CLUSTER, "everything", "the control plane answers", Disruption.NONE);
+                    findings.failAccess(
+                            Target.CLUSTER,
+                            "nothing is changed while no control plane"
+                                    + (Situation.of(spec, facts).isPresent() ? " that has the CA" : "")
+                                    + " can be asked");
+                });
         if (facts.api() instanceof Fact.Unknown<ApiFacts>(String reason)) {
             findings.notice(Target.CLUSTER, "the API cannot be asked: " + reason);
         }

@@ -67,7 +67,9 @@ record Remainder(ClusterSpec spec, Facts facts, Scope scope) {
     }
 
     private boolean keepsQuorum(Etcd etcd) {
-        List<Host> going = Host.observed(spec, facts).stream().filter(host -> !stays(host.spec())).toList();
+        List<Host> going = Host.observed(spec, facts).stream()
+                .filter(host -> !stays(host.spec()))
+                .toList();
         List<EtcdMember> left = etcd.voters().stream()
                 .filter(member -> going.stream().noneMatch(member::isAt))
                 .toList();

@@ -69,7 +69,8 @@ final class Reset {
                 .filter(Host::isControlPlane)
                 .map(Host::facts)
                 .filter(facts -> Membership.authority(facts).isPresent())
-                .min(Comparator.comparing(facts -> Membership.otherCluster(spec, facts).isPresent()));
+                .min(Comparator.comparing(
+                        facts -> Membership.otherCluster(spec, facts).isPresent()));
         if (reference.isPresent()) {
             return Membership.differ(host.facts(), reference.get())
                     || (!host.spec().isNode() && differInEtcd(host.facts(), reference.get()));

@@ -1,33 +1,22 @@
 package dev.trueup.workflow;
 
 import dev.trueup.artifacts.ArtifactStore;
-import dev.trueup.engine.Approval;
 import dev.trueup.engine.ClusterLock;
 import dev.trueup.engine.Events;
-import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
-import dev.trueup.engine.Rollout;
-import dev.trueup.engine.Round;
 import dev.trueup.engine.Scope;
-import dev.trueup.engine.Situation;
-import dev.trueup.engine.Target;
-import dev.trueup.facts.ApiFacts;
-import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
 import dev.trueup.parts.Backups;
-import dev.trueup.parts.Membership;
 import dev.trueup.parts.Requests;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.certs.CertificateList;
 import dev.trueup.workflow.observe.Observer;
 import dev.trueup.workflow.preflight.Preflight;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** What trueup can do with a cluster. */
 public final class Workflow {

@@ -23,7 +23,9 @@ class CertificatesInputTest {
     @ParameterizedTest
     @CsvSource({"10m, PT10M", "1h30m, PT1H30M", "2w 1d, PT360H", "0s, PT0S"})
     void durationsHaveUnits(String text, Duration duration) {
-        assertThat(Samples.spec(Samples.MINIMAL + "certificates: {renewBefore: " + text + "}").certificates().renewBefore())
+        assertThat(Samples.spec(Samples.MINIMAL + "certificates: {renewBefore: " + text + "}")
+                        .certificates()
+                        .renewBefore())
                 .isEqualTo(duration);
     }
 
@@ -50,12 +52,20 @@ class CertificatesInputTest {
     void theKeysThatOpensslMakesAreRead(String generator, @TempDir Path folder) throws Exception {
         String script = "openssl " + generator + " >key && openssl req -x509 -key key -subj /CN=own"
                 + " -addext basicConstraints=CA:TRUE -config /dev/null >crt";
-        assertThat(new ProcessBuilder("sh", "-c", script).directory(folder.toFile()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("sh", "-c", script)
+                        .directory(folder.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
 
         ClusterSpec spec = Samples.spec(Samples.MINIMAL
                 + "certificates: {ca: {certificate: {file: %s/crt}, key: {file: %<s/key}}}".formatted(folder));
 
-        assertThat(spec.secrets()).singleElement().extracting(Secret::reveal).asString().endsWith("PRIVATE KEY-----\n");
+        assertThat(spec.secrets())
+                .singleElement()
+                .extracting(Secret::reveal)
+                .asString()
+                .endsWith("PRIVATE KEY-----\n");
     }
 
     @Test
@@ -69,7 +79,8 @@ class CertificatesInputTest {
         assertRefused(Map.of("certificate", CA.pem(), "key", CA.pem()), "must be one PEM private key");
         assertRefused(Map.of("certificate", CA.pem(), "key", CA.keyPem().replace("\nM", "\nA")), "is damaged");
         assertRefused(Map.of("certificate", CA.pem(), "key", CA.keyPem().replace("\nM", "\n")), "is damaged");
-        assertRefused(Map.of("certificate", CA.pem(), "key", CA.keyPem().replace("PRIV", "ENCRYPTED PRIV")), "passphrase");
+        assertRefused(
+                Map.of("certificate", CA.pem(), "key", CA.keyPem().replace("PRIV", "ENCRYPTED PRIV")), "passphrase");
     }
 
     private static void assertRefused(Map<String, String> ca, String message) {

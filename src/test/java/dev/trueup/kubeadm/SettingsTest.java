@@ -54,7 +54,8 @@ class SettingsTest {
     void usersTextStaysText() {
         ClusterSpec spec =
                 Seen.spec("kubelet: {config: {reservedSystemCPUs: \"0755\", providerID: \"a\\n---\\nkind: X\"}}");
-        String config = KubeadmConfig.init(spec, new Circumstances(NODE, Endpoint.stable(spec), Map.of(), false, List.of()));
+        String config =
+                KubeadmConfig.init(spec, new Circumstances(NODE, Endpoint.stable(spec), Map.of(), false, List.of()));
         assertThat(config).contains("reservedSystemCPUs: \"0755\"");
         assertThat(Yaml.readAll(config))
                 .hasSize(4)

@@ -129,8 +129,12 @@ final class AddonScene {
                 Map.of("cp1", cp1.facts(), "w1", w1.facts()),
                 Map.of(),
                 new Fact.Known<>(new ApiFacts(live, nodes, pods, List.of())),
-                Map.of("cp1", new Fact.Known<>(new Rendered(Map.of("kube-proxy", stream, "coredns", stream), Optional.empty()))),
- Endpoint.stable(spec), "cp1");
+                Map.of(
+                        "cp1",
+                        new Fact.Known<>(
+                                new Rendered(Map.of("kube-proxy", stream, "coredns", stream), Optional.empty()))),
+                Endpoint.stable(spec),
+                "cp1");
         Findings findings = new Findings();
         for (Part part : List.of(new KubeProxyPart(), new DnsPart())) {
             part.plan(Situation.of(spec, facts).orElseThrow(), findings);

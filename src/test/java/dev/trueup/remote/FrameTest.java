@@ -32,7 +32,8 @@ class FrameTest {
     void aReaderThatFailsDoesNotLeaveTheStreamBlocked() {
         Lines lines = draining("m:begin\n" + "line\n".repeat(5000) + "last\n");
 
-        assertThatThrownBy(() -> new Frame(lines, "m").passTo(Integer::parseInt, LATE)).isInstanceOf(NumberFormatException.class);
+        assertThatThrownBy(() -> new Frame(lines, "m").passTo(Integer::parseInt, LATE))
+                .isInstanceOf(NumberFormatException.class);
 
         assertThat(lines.all(LATE)).endsWith("last\n");
     }

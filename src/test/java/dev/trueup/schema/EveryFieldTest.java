@@ -2,6 +2,8 @@ package dev.trueup.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import dev.trueup.input.ClusterFile;
 import dev.trueup.input.ClusterSchema;
 import dev.trueup.input.Field;
@@ -39,6 +41,14 @@ class EveryFieldTest {
             .flatMap(area -> area.settings().stream())
             .toList();
 
+    private static final List<String> MARKED = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.ONLY_INCLUDE_TESTS).importPackages("dev.trueup").stream()
+                    .flatMap(type -> type.getMethods().stream())
+                    .filter(method -> method.isAnnotatedWith(Test.class) && method.isAnnotatedWith(Covers.class))
+                    .flatMap(method ->
+                            Stream.of(method.getAnnotationOfType(Covers.class).value()))
+                    .toList();
+
     @TempDir
     private Path folder;
 
@@ -47,6 +57,11 @@ class EveryFieldTest {
         assertThat(withoutACase(ClusterSchema.ROOT))
                 .as("fields that need a case in it.settings, RefusalsTest or EffectsTest")
                 .isEmpty();
+    }
+
+    @Test
+    void testsAreMarkedOnlyWithFieldsThatExist() {
+        assertThat(Fields.leaves(ClusterSchema.ROOT, "")).containsAll(MARKED);
     }
 
     @Test
@@ -100,6 +115,7 @@ class EveryFieldTest {
                 .flatMap(effect -> effect.fields().stream())
                 .filter(OUTSIDE_THE_CLUSTER.asMatchPredicate())
                 .forEach(covered::add);
+        covered.addAll(MARKED);
         return Fields.leaves(schema, "").filter(path -> !covered.contains(path)).toList();
     }
 }

@@ -81,12 +81,8 @@ final class Readers {
     static String selinux(String file) {
         ClusterSpec spec = Specs.parse(file);
         HostFacts host = new Seen("192.0.2.1").reading("selinux-enforce", "1").facts();
-        Facts facts = new Facts(
-                Map.of("cp1", host),
-                Map.of(),
-                new Fact.Absent<>(),
-                Map.of(),
-                Endpoint.stable(spec), "cp1");
+        Facts facts =
+                new Facts(Map.of("cp1", host), Map.of(), new Fact.Absent<>(), Map.of(), Endpoint.stable(spec), "cp1");
         boolean relaxes = new Planner(spec, Parts.all(ModelFleet.ARTIFACTS))
                 .plan(facts).changes().stream()
                         .anyMatch(change -> change.title().equals("make SELinux permissive"));

@@ -57,7 +57,8 @@ class DualStackPlanTest {
                 Map.of(),
                 new Fact.Known<>(new ApiFacts(Map.of(), nodes, List.of(), List.of())),
                 Map.of(),
-                Endpoint.stable(spec), "cp1");
+                Endpoint.stable(spec),
+                "cp1");
         return new Planner(spec, List.of(new SystemPart(), new BridgePart())).plan(facts);
     }
 

@@ -14,7 +14,9 @@ class MemberStatesTest {
 
     @Test
     void showsEachMembersPartSizeAndAlarms() {
-        Facts facts = new SeenMembers(3).inQuorum("\"memberID:2 alarm:NOSPACE \"", 2, 1).facts(SPEC);
+        Facts facts = new SeenMembers(3)
+                .inQuorum("\"memberID:2 alarm:NOSPACE \"", 2, 1)
+                .facts(SPEC);
 
         assertThat(MemberStates.of(Etcd.of(Situation.of(SPEC, facts).orElseThrow())))
                 .containsExactly(

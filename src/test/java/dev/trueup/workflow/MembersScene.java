@@ -26,7 +26,8 @@ import tools.jackson.databind.JsonNode;
 
 /** A healthy cluster of cp1, cp2, cp3 and w1, which a test damages and then plans for with any file. */
 public final class MembersScene {
-    private static final Map<String, Integer> NUMBERS = Map.of("cp1", 1, "cp2", 2, "cp3", 3, "cp4", 4, "w1", 5, "w2", 6);
+    private static final Map<String, Integer> NUMBERS =
+            Map.of("cp1", 1, "cp2", 2, "cp3", 3, "cp4", 4, "w1", 5, "w2", 6);
 
     public final Set<String> members = new TreeSet<>(Set.of("cp1", "cp2", "cp3"));
     public final Set<String> down = new HashSet<>();
@@ -42,7 +43,8 @@ public final class MembersScene {
             node(name, Map.of(), Map.of());
             host(name).file(Layout.KUBELET_CONF, "");
         });
-        members.forEach(name -> Stream.of(Layout.ETCD_MEMBER, Layout.key("ca"), Layout.key("sa"), Layout.certificate("etcd/peer"))
+        members.forEach(name -> Stream.of(
+                        Layout.ETCD_MEMBER, Layout.key("ca"), Layout.key("sa"), Layout.certificate("etcd/peer"))
                 .forEach(path -> host(name).file(path, "")));
     }
 
@@ -70,7 +72,16 @@ public final class MembersScene {
         var ready = new NodeFact.Condition("Ready", down.contains(name) ? "Unknown" : "True", "", "");
         nodes.put(
                 name,
-                new NodeFact(name, "id-" + address(name), "v1.33.4", List.of(address(name)), List.of(), List.of(ready), all, annotations, List.of()));
+                new NodeFact(
+                        name,
+                        "id-" + address(name),
+                        "v1.33.4",
+                        List.of(address(name)),
+                        List.of(),
+                        List.of(ready),
+                        all,
+                        annotations,
+                        List.of()));
     }
 
     public void cutPower(String name) {
@@ -96,24 +107,30 @@ public final class MembersScene {
     }
 
     public static List<String> titles(Plan plan) {
-        return plan.changes().stream().map(change -> change.target() + ": " + change.title()).toList();
+        return plan.changes().stream()
+                .map(change -> change.target() + ": " + change.title())
+                .toList();
     }
 
     private HostFacts observe(String name) {
         HostFacts facts = host(name).facts();
         Map<String, List<String>> readings = new HashMap<>(facts.readings());
-        List<String> up = members.stream().filter(member -> !down.contains(member)).toList();
+        List<String> up =
+                members.stream().filter(member -> !down.contains(member)).toList();
         if (up.contains(name)) {
-            readings.put("etcd-members", List.of(members.stream()
-                    .map(member -> "{\"ID\": \"%s\", \"name\": \"%<s\", \"peerURLs\": [\"%s\"]}"
-                            .formatted(member, EtcdMember.peerUrl(address(member))))
-                    .collect(Collectors.joining(", ", "[", "]"))));
+            readings.put(
+                    "etcd-members",
+                    List.of(members.stream()
+                            .map(member -> "{\"ID\": \"%s\", \"name\": \"%<s\", \"peerURLs\": [\"%s\"]}"
+                                    .formatted(member, EtcdMember.peerUrl(address(member))))
+                            .collect(Collectors.joining(", ", "[", "]"))));
             readings.put("etcd-up", up);
             readings.put("healthy", List.of("etcd", "kube-apiserver"));
             if (up.size() > members.size() / 2) {
                 readings.put("etcd-quorum", List.of("yes"));
             }
         }
-        return new HostFacts(facts.address(), facts.system(), facts.files(), facts.units(), facts.programs(), Map.of(), readings);
+        return new HostFacts(
+                facts.address(), facts.system(), facts.files(), facts.units(), facts.programs(), Map.of(), readings);
     }
 }

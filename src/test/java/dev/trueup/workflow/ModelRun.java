@@ -4,18 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.Change;
-import dev.trueup.engine.Host;
 import dev.trueup.engine.Milestone;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Quiet;
 import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Target;
-import dev.trueup.facts.ApiFacts;
-import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
 import dev.trueup.parts.Consent;
-import dev.trueup.parts.Membership;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.Specs;
@@ -29,7 +25,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A run of trueup on the model: the real observer, planner, gate and rounds, with the changes of a round one by one. */
 public final class ModelRun implements Convergence.Subject {

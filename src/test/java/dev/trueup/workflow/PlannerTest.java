@@ -34,11 +34,7 @@ class PlannerTest {
     private Plan plan(String more) {
         ClusterSpec spec = Seen.spec(more);
         Facts facts = new Facts(
-                Map.of("cp1", cp1.facts(), "w1", w1.facts()),
-                Map.of(),
-                api,
-                Map.of(),
-                Endpoint.stable(spec), "cp1");
+                Map.of("cp1", cp1.facts(), "w1", w1.facts()), Map.of(), api, Map.of(), Endpoint.stable(spec), "cp1");
         return new Planner(spec, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(facts);
     }
 

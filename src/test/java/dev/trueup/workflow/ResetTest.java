@@ -19,7 +19,9 @@ class ResetTest {
     }
 
     private static List<String> reasons(Plan plan) {
-        return plan.changes().stream().flatMap(change -> change.reasons().stream()).toList();
+        return plan.changes().stream()
+                .flatMap(change -> change.reasons().stream())
+                .toList();
     }
 
     @Test

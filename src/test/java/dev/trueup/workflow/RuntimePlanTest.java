@@ -42,7 +42,8 @@ class RuntimePlanTest {
                 Map.of(),
                 new Fact.Absent<>(),
                 Map.of(),
-                Endpoint.stable(spec), "cp1");
+                Endpoint.stable(spec),
+                "cp1");
         return new Planner(spec, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(facts);
     }
 

@@ -26,6 +26,7 @@ public final class Seen {
     private final Map<String, ProgramFact> programs = new HashMap<>();
     private final Map<String, UnitFact> units = new HashMap<>();
     private final Map<String, List<String>> readings = new HashMap<>();
+    private final Map<String, ProcessFact> staticPods = new HashMap<>();
     private String os = "debian";
     private String arch = "amd64";
     private int cgroupVersion = 2;
@@ -78,6 +79,11 @@ public final class Seen {
         return this;
     }
 
+    public Seen staticPod(String name, String flag) {
+        staticPods.put(name, new ProcessFact(8, NOW.minusSeconds(60), name, List.of(name, flag), Map.of()));
+        return this;
+    }
+
     public Seen reading(String key, String... values) {
         readings.put(key, List.of(values));
         return this;
@@ -100,6 +106,6 @@ public final class Seen {
                 os.equals("flatcar"),
                 List.of("eth0 " + address + "/24"),
                 Set.of());
-        return new HostFacts(address, system, files, units, programs, Map.of(), readings);
+        return new HostFacts(address, system, files, units, programs, staticPods, readings);
     }
 }

@@ -47,7 +47,8 @@ public final class SeenMembers {
 
     public Seen withoutQuorum(int number) {
         String members = IntStream.rangeClosed(1, size)
-                .mapToObj(n -> "{\"id\": %d, \"name\": \"cp%<d\", \"peerURLs\": [\"https://192.0.2.%<d:2380\"]}".formatted(n))
+                .mapToObj(n ->
+                        "{\"id\": %d, \"name\": \"cp%<d\", \"peerURLs\": [\"https://192.0.2.%<d:2380\"]}".formatted(n))
                 .collect(Collectors.joining(", ", "[", "]"));
         return stopped(number).reading("etcd-members", members);
     }
@@ -55,11 +56,14 @@ public final class SeenMembers {
     /** The first leads. */
     public SeenMembers inQuorum(String errors, int... numbers) {
         for (int number : numbers) {
-            String status = "{\"header\": {\"member_id\": \"%d\"}, \"leader\": \"%d\", \"dbSize\": \"4096\", \"errors\": [%s]}";
+            String status =
+                    "{\"header\": {\"member_id\": \"%d\"}, \"leader\": \"%d\", \"dbSize\": \"4096\", \"errors\": [%s]}";
             withoutQuorum(number)
                     .reading("etcd-quorum", "yes")
                     .reading("etcd-status", status.formatted(number, numbers[0], errors))
-                    .reading("etcd-up", IntStream.of(numbers).mapToObj(Integer::toString).toArray(String[]::new));
+                    .reading(
+                            "etcd-up",
+                            IntStream.of(numbers).mapToObj(Integer::toString).toArray(String[]::new));
         }
         return this;
     }

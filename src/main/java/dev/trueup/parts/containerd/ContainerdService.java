@@ -66,10 +66,12 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
         HostFacts facts = host.facts();
         JsonNode config = config(version, findings);
         ManagedFiles files = files(folder, config);
-        JsonNode present = ContainerdConfig.read(facts.text(ContainerdConfig.FILE).orElse(""));
+        JsonNode present =
+                ContainerdConfig.read(facts.text(ContainerdConfig.FILE).orElse(""));
         if (!spec.containerd().config().isEmpty() && !ConfigTrees.same(present, config)) {
             JsonNode settings = Yaml.tree(spec.containerd().config()).set("version", config.path("version"));
-            boolean installed = facts.program(UNIT).flatMap(ProgramFact::version).equals(Optional.of(version));
+            boolean installed =
+                    facts.program(UNIT).flatMap(ProgramFact::version).equals(Optional.of(version));
             change.then(new KnownKeys(host.name(), folder + "/" + UNIT, settings, installed));
         }
         List<String> stale = new ArrayList<>(Services.staleness(facts, UNIT, FILES));

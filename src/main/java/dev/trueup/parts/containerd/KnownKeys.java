@@ -29,8 +29,8 @@ record KnownKeys(String host, String program, JsonNode settings, boolean install
     @Override
     public void check(Fleet fleet) {
         if (installed) {
- ask(fleet.shell(host));
- }
+            ask(fleet.shell(host));
+        }
     }
 
     @Override
@@ -56,14 +56,18 @@ record KnownKeys(String host, String program, JsonNode settings, boolean install
         if (!dump.has("version")) {
             return List.of();
         }
-        boolean migrated = dump.path("version").asInt() != settings.path("version").asInt();
-        Set<String> known = keys(dump, "", true).map(key -> key.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+        boolean migrated =
+                dump.path("version").asInt() != settings.path("version").asInt();
+        Set<String> known =
+                keys(dump, "", true).map(key -> key.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
         return keys(settings, "", false)
                 .filter(key -> {
                     String name = key.substring(key.lastIndexOf('.') + 1);
                     return migrated
                             ? known.stream().noneMatch(other -> other.endsWith("." + name.toLowerCase(Locale.ROOT)))
-                                    && Pattern.compile("[=\" ]" + Pattern.quote(name) + "[\" ]").matcher(warnings).find()
+                                    && Pattern.compile("[=\" ]" + Pattern.quote(name) + "[\" ]")
+                                            .matcher(warnings)
+                                            .find()
                             : !known.contains(key.toLowerCase(Locale.ROOT));
                 })
                 .map(key -> key.substring(1))
@@ -73,9 +77,11 @@ record KnownKeys(String host, String program, JsonNode settings, boolean install
     /** A dump may leave out what is empty. */
     private static Stream<String> keys(JsonNode tree, String path, boolean withEmpty) {
         if (tree.isObject()) {
-            return tree.propertyStream().flatMap(field -> keys(field.getValue(), path + "." + field.getKey(), withEmpty));
+            return tree.propertyStream()
+                    .flatMap(field -> keys(field.getValue(), path + "." + field.getKey(), withEmpty));
         }
-        boolean empty = tree.isArray() ? tree.isEmpty() : Set.of("", "0", "false").contains(tree.asString(""));
+        boolean empty =
+                tree.isArray() ? tree.isEmpty() : Set.of("", "0", "false").contains(tree.asString(""));
         return withEmpty || !empty ? Stream.of(path) : Stream.empty();
     }
 }

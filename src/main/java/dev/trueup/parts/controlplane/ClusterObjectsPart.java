@@ -47,7 +47,7 @@ public final class ClusterObjectsPart implements Part {
     /** The fields of ClusterConfiguration that shape the cluster; kubeadm fills the others in. */
     private static final List<String> COMPARED = List.of(
             "kubernetesVersion",
-"certificateValidityPeriod",
+            "certificateValidityPeriod",
             "controlPlaneEndpoint",
             "imageRepository",
             "networking",
@@ -142,7 +142,8 @@ public final class ClusterObjectsPart implements Part {
                                 && (value.isBoolean()
                                         ? !value.asBoolean()
                                         : value.asString("").isEmpty())));
-        if (config instanceof ObjectNode root && root.path("certificateValidityPeriod").asString("").equals("8760h0m0s")) {
+        if (config instanceof ObjectNode root
+                && root.path("certificateValidityPeriod").asString("").equals("8760h0m0s")) {
             root.remove("certificateValidityPeriod");
         }
         return ConfigTrees.withoutPlaceholders(config) instanceof ObjectNode object ? object.retain(COMPARED) : config;
@@ -196,7 +197,8 @@ public final class ClusterObjectsPart implements Part {
 
     private static Change.Builder inPhase(Situation situation, Change.Builder change, Script script) {
         Host host = situation.controlPlane();
-        return change.follows(Stage.API, Stage.ENDPOINT, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
+        return change.follows(
+                        Stage.API, Stage.ENDPOINT, Stage.ADMIN_ACCESS, Stage.system(host), Stage.credentials(host))
                 .follows(Stage.program(host, "kubeadm"), Stage.program(host, "kubectl"))
                 .provides(Stage.JOINABLE)
                 .then(RunScript.on(host.name(), script));

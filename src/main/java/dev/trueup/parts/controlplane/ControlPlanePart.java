@@ -49,7 +49,9 @@ public final class ControlPlanePart implements Part {
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         return host.isControlPlane()
-                ? Optional.of(StaticPod.probe(PODS).followedBy(EncryptionStage.probe()).followedBy(Script.of(EncryptionStage.class, "probe-key-digest")))
+                ? Optional.of(StaticPod.probe(PODS)
+                        .followedBy(EncryptionStage.probe())
+                        .followedBy(Script.of(EncryptionStage.class, "probe-key-digest")))
                 : Optional.empty();
     }
 
@@ -58,7 +60,11 @@ public final class ControlPlanePart implements Part {
         FixedSettings.refuseChanges(situation, findings);
         PatchEffects.refuseDropped(situation, findings);
         for (Host host : situation.controlPlanes()) {
-            situation.on(host).rendering().known().flatMap(Rendered::rejection)
+            situation
+                    .on(host)
+                    .rendering()
+                    .known()
+                    .flatMap(Rendered::rejection)
                     .ifPresent(error -> findings.refuse(Target.CLUSTER, "kubeadm rejects the configuration: " + error));
             planPreflight(situation.on(host), findings);
             Optional<String> awaited = Joining.awaited(situation, host);
@@ -67,7 +73,9 @@ public final class ControlPlanePart implements Part {
                 continue;
             }
             planApiServer(situation, host, findings);
-            inTurn(StaticPod.CONTROLLER_MANAGER, situation, host).after(Stage.API).plan(findings, Stage.JOINABLE);
+            inTurn(StaticPod.CONTROLLER_MANAGER, situation, host)
+                    .after(Stage.API)
+                    .plan(findings, Stage.JOINABLE);
             inTurn(StaticPod.SCHEDULER, situation, host).after(Stage.API).plan(findings);
         }
     }
@@ -86,7 +94,8 @@ public final class ControlPlanePart implements Part {
 
     private static void planApiServer(Situation situation, Host host, Findings findings) {
         StaticPodChange server = inTurn(StaticPod.API_SERVER, situation, host).after(Stage.STORAGE);
-        if (situation.controlPlanes().size() > 1 && host.facts().staticPod(StaticPod.API_SERVER.name()).isPresent()) {
+        if (situation.controlPlanes().size() > 1
+                && host.facts().staticPod(StaticPod.API_SERVER.name()).isPresent()) {
             // By then each node's way to the API leads to the other servers too.
             situation.nodes().forEach(node -> server.change().follows(Stage.system(node)));
         }
@@ -116,7 +125,11 @@ public final class ControlPlanePart implements Part {
         // The kubelet starts meanwhile, and a disk mounted for etcd has a lost+found.
         // Members on other hosts are yet to start, and an external etcd has been asked already.
         String ignored = KubeadmConfig.ignoredChecks(
-                situation.spec(), "Port-10250", "DirAvailable--var-lib-etcd", "ExternalEtcdVersion", "ExternalEtcdClientCertificates");
+                situation.spec(),
+                "Port-10250",
+                "DirAvailable--var-lib-etcd",
+                "ExternalEtcdVersion",
+                "ExternalEtcdClientCertificates");
         Script script =
                 Scripts.phases(ControlPlanePart.class, "preflight", situation).with("ignored", ignored);
         findings.change(Change.on(host.target(), "run kubeadm's checks and pull the images")

@@ -10,7 +10,6 @@ import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.ApiServerFiles;
-import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Consent;
 import dev.trueup.parts.Diffs;
@@ -52,10 +51,11 @@ final class EncryptionStage {
             return;
         }
         if (!encryption.next().equals(encryption.goal())) {
-            Encryption.serversOutOfReach(situation).forEach(name -> findings.failCheck(
-                    Target.CLUSTER,
-                    "encryption cannot change while the API server of %s would not get the keys; bring it back, or remove it first"
-                            .formatted(name)));
+            Encryption.serversOutOfReach(situation)
+                    .forEach(name -> findings.failCheck(
+                            Target.CLUSTER,
+                            "encryption cannot change while the API server of %s would not get the keys; bring it back, or remove it first"
+                                    .formatted(name)));
             findings.defer(
                     host.target(),
                     "the next stage of encryption",
@@ -135,7 +135,12 @@ final class EncryptionStage {
         return StaticPod.API_SERVER
                 .flag(host, FLAG)
                 .filter(path -> path.equals(ApiServerFiles.ENCRYPTION)
-                        && encryption.present().isEmpty() && Encryption.source(situation).facts().lines("encryption").isEmpty() && situation.isBorn())
+                        && encryption.present().isEmpty()
+                        && Encryption.source(situation)
+                                .facts()
+                                .lines("encryption")
+                                .isEmpty()
+                        && situation.isBorn())
                 .filter(path -> StaticPod.API_SERVER.manifest(host).toString().contains(path))
                 .map(path -> path
                         + " is lost, and the encrypted objects cannot be read without it; restore it from a backup");

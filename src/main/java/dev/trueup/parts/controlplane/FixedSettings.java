@@ -6,7 +6,6 @@ import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.Images;
-import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Programs;

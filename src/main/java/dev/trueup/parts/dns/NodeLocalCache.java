@@ -117,7 +117,8 @@ record NodeLocalCache(Situation situation, Findings findings) {
         // A restart of the API server waits for the control plane's kubelet, so the cache can precede the kubelets
         // only while that one is yet to be switched. After that, it has been seen to work.
         boolean switching = situation.facts().api().known().isPresent()
-                && wanted.filter(address -> situation.controlPlanes().stream().noneMatch(host -> isConfiguredWith(host, address)))
+                && wanted.filter(address ->
+                                situation.controlPlanes().stream().noneMatch(host -> isConfiguredWith(host, address)))
                         .isPresent();
         boolean planned = AddonPlan.plan(design, situation, findings, change -> {
             change.follows(ADDRESSES).provides(OBJECTS);

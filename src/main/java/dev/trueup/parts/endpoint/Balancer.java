@@ -51,7 +51,11 @@ final class Balancer {
     private static String config(Situation situation, Host host) {
         String servers = ControlPlaneAddresses.of(situation, DAEMON.presentText(host)).entrySet().stream()
                 .map(server -> "  server %s %s:%d%s"
-                        .formatted(server.getKey(), server.getValue(), Layout.API_PORT, ControlPlaneAddresses.note(server)))
+                        .formatted(
+                                server.getKey(),
+                                server.getValue(),
+                                Layout.API_PORT,
+                                ControlPlaneAddresses.note(server)))
                 .collect(Collectors.joining("\n"));
         return DAEMON.render(Map.of("SERVERS", servers));
     }

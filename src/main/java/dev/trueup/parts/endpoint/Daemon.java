@@ -40,7 +40,8 @@ record Daemon(String unit, String configName) {
 
     /** The configuration that is loaded, followed by the one that is written. */
     String presentText(Host host) {
-        return host.facts().text(loadedConfig()).orElse("") + host.facts().text(config()).orElse("");
+        return host.facts().text(loadedConfig()).orElse("")
+                + host.facts().text(config()).orElse("");
     }
 
     /** A template among the resources, with each @NAME@ replaced. */

@@ -101,7 +101,8 @@ record Migration(EndpointMove move, Findings findings) {
                 .then(RunScript.on(host.name(), script));
         // kubeadm's phases use the administrator's kubeconfig, and publish its server.
         findings.change(host.isControlPlane() ? change.provides(Stage.ENDPOINT) : change);
-        findings.defer(host.target(), "the restart of what reads them", "its kubeconfigs are rewritten", Disruption.RESTART);
+        findings.defer(
+                host.target(), "the restart of what reads them", "its kubeconfigs are rewritten", Disruption.RESTART);
     }
 
     /** Announces what later rounds take away, or says why it stays. */
@@ -115,8 +116,8 @@ record Migration(EndpointMove move, Findings findings) {
                     .map(Host::target);
             // With a proxy, the name is also in what is stored for kubeadm and kube-proxy.
             Stream.concat(hosts, Stream.of(Target.CLUSTER).filter(_ -> !tolerated.isEmpty()))
-                    .forEach(target ->
-                            findings.defer(target, "the end of the former endpoint", "nothing uses it", Disruption.RESTART));
+                    .forEach(target -> findings.defer(
+                            target, "the end of the former endpoint", "nothing uses it", Disruption.RESTART));
         } else if (!tolerated.isEmpty()) {
             findings.notice(
                     Target.CLUSTER,

@@ -26,12 +26,18 @@ final class Reach {
     /** None where the endpoint can only be one API server, whose health is known anyway. */
     static Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         boolean named = spec.endpoint().isNamed();
-        if (!host.isNode() || (!named && (host.isControlPlane() || spec.controlPlanes().size() == 1))) {
+        if (!host.isNode()
+                || (!named && (host.isControlPlane() || spec.controlPlanes().size() == 1))) {
             return Optional.empty();
         }
         return Optional.of(script("probe-endpoint", Endpoint.ofFile(spec))
                 .with("named", Boolean.toString(named))
-                .with("virtual_ip", spec.endpoint().virtualIp().filter(_ -> host.isControlPlane()).orElse(""))
+                .with(
+                        "virtual_ip",
+                        spec.endpoint()
+                                .virtualIp()
+                                .filter(_ -> host.isControlPlane())
+                                .orElse(""))
                 .with("vip_config", VirtualIp.DAEMON.config()));
     }
 
@@ -75,14 +81,14 @@ final class Reach {
                 && !VirtualIp.isAwaited(situation)
                 && (moves || situation.nodes().stream().anyMatch(Reach::isReady));
         boolean started = situation.controlPlanes().stream().anyMatch(StableName::hasApiServer);
-        String trouble =
-                switch (state(host)) {
-                    case "unresolved" -> "cannot be resolved here";
-                    case "silent" -> due ? "does not lead to the API from here" : "";
-                    case "foreign" -> serving || !started ? "answers with a certificate that is not this cluster's" : "";
-                    case "unverified" -> started || situation.isBorn() ? "" : "already leads to a server, before this cluster has one";
-                    default -> "";
-                };
+        String trouble = switch (state(host)) {
+            case "unresolved" -> "cannot be resolved here";
+            case "silent" -> due ? "does not lead to the API from here" : "";
+            case "foreign" -> serving || !started ? "answers with a certificate that is not this cluster's" : "";
+            case "unverified" ->
+                started || situation.isBorn() ? "" : "already leads to a server, before this cluster has one";
+            default -> "";
+        };
         if (!trouble.isEmpty()) {
             findings.failCheck(
                     host.target(),
@@ -100,7 +106,8 @@ final class Reach {
         String endpoint = situation.facts().endpoint();
         Script evidence = Scripts.watching(script("show-endpoint", endpoint))
                 .with("units", List.of(Balancer.DAEMON.unit(), VirtualIp.DAEMON.unit()));
-        findings.pathSymptom(host.target(), "it does not reach the API at " + endpoint + complaint(host), host, evidence);
+        findings.pathSymptom(
+                host.target(), "it does not reach the API at " + endpoint + complaint(host), host, evidence);
     }
 
     private static String state(Host host) {

@@ -56,7 +56,8 @@ final class VirtualIp {
                 .spec()
                 .endpoint()
                 .virtualIp()
-                .filter(address -> situation.hosts().stream().noneMatch(host -> deviceWith(host, address).isPresent()))
+                .filter(address -> situation.hosts().stream()
+                        .noneMatch(host -> deviceWith(host, address).isPresent()))
                 .isPresent();
     }
 
@@ -90,7 +91,8 @@ final class VirtualIp {
                 && situation.controlPlanes().stream()
                         .anyMatch(host -> host.facts().reading("vip-answers").isPresent())) {
             findings.failCheck(
-                    Target.CLUSTER, "endpoint.virtualIp: a machine already answers at " + address + "; choose a free address");
+                    Target.CLUSTER,
+                    "endpoint.virtualIp: a machine already answers at " + address + "; choose a free address");
         }
     }
 
@@ -107,7 +109,8 @@ final class VirtualIp {
                     host.target(),
                     named.map(name -> "endpoint.interface: it has no device " + name + " with an address")
                                     .orElse("endpoint.virtualIp: " + address + " is in none of its networks")
-                            + "; it has " + String.join(", ", host.facts().system().interfaces()));
+                            + "; it has "
+                            + String.join(", ", host.facts().system().interfaces()));
         } else {
             Map<String, String> addresses = new TreeMap<>(former);
             addresses.putAll(offeredBy(host));
@@ -124,7 +127,8 @@ final class VirtualIp {
         controlPlanes.remove(host.name());
         String peers = controlPlanes.entrySet().stream()
                 .map(peer -> "    " + peer.getValue() + ControlPlaneAddresses.note(peer) + "\n")
-                .collect(Collectors.joining("", "  unicast_src_ip " + host.address() + "\n  unicast_peer {\n", "  }\n"));
+                .collect(
+                        Collectors.joining("", "  unicast_src_ip " + host.address() + "\n  unicast_peer {\n", "  }\n"));
         // With a prefix of one address, the host never takes it as the source of its own packets.
         String lines = addresses.entrySet().stream()
                 .map(entry -> "    %s/%d dev %s\n"
@@ -134,7 +138,11 @@ final class VirtualIp {
                 "CURL", host.facts().program("curl").map(ProgramFact::path).orElse("/usr/bin/curl"),
                 "API", Endpoint.at(host.address()),
                 "DEVICE", ownDevice,
-                "ROUTER_ID", Integer.toString(situation.spec().endpoint().routerIdFor(situation.spec().name())),
+                "ROUTER_ID",
+                        Integer.toString(situation
+                                .spec()
+                                .endpoint()
+                                .routerIdFor(situation.spec().name())),
                 "PRIORITY", Integer.toString(Math.max(1, TOP_PRIORITY - PRIORITY_STEP * rank)),
                 "PEERS", controlPlanes.isEmpty() ? "" : peers,
                 "ADDRESSES", lines));
@@ -143,7 +151,10 @@ final class VirtualIp {
     /** Each address with its device. */
     private static Map<String, String> offeredBy(Host host) {
         Map<String, String> devices = new HashMap<>();
-        ADDRESS_LINE.matcher(DAEMON.presentText(host)).results().forEach(line -> devices.put(line.group(1), line.group(2)));
+        ADDRESS_LINE
+                .matcher(DAEMON.presentText(host))
+                .results()
+                .forEach(line -> devices.put(line.group(1), line.group(2)));
         return devices;
     }
 

@@ -15,7 +15,6 @@ import dev.trueup.parts.Consent;
 import dev.trueup.parts.Etcd;
 import dev.trueup.parts.EtcdMember;
 import dev.trueup.parts.Membership;
-import dev.trueup.parts.Requests;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.EtcdSpec;
@@ -31,7 +30,7 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** Refuses whatever would lose etcd's data, leave them behind, or hide that they are lost. */
-record DataGuards(Etcd etcd,  Findings findings) {
+record DataGuards(Etcd etcd, Findings findings) {
     /** Made by the API server when it first meets an empty etcd. */
     static final ObjectRef BIRTH = ObjectRef.clusterWide("Namespace", "kube-system");
 
@@ -48,7 +47,6 @@ record DataGuards(Etcd etcd,  Findings findings) {
                     .or(() -> secondCluster(host))
                     .or(() -> changedMinor(situation.on(host)))
                     .or(() -> movedData(situation.on(host)))
-                    
                     .ifPresent(why -> dangers.putIfAbsent(host, why));
         }
         Etcd.hosts(situation).stream()
@@ -85,7 +83,9 @@ record DataGuards(Etcd etcd,  Findings findings) {
 
     private Optional<String> foreignLayout(Host host) {
         HostFacts facts = host.facts();
-        if (facts.has(Layout.ETCD_MEMBER) && etcd.hasQuorum() && etcd.at(host).isEmpty()
+        if (facts.has(Layout.ETCD_MEMBER)
+                && etcd.hasQuorum()
+                && etcd.at(host).isEmpty()
                 && !facts.has(Layout.certificate("etcd/ca"))) {
             return Optional.of("has the data of another etcd in " + Layout.ETCD_DATA + "; move them away");
         }
@@ -102,7 +102,8 @@ record DataGuards(Etcd etcd,  Findings findings) {
                 .filter(voter -> etcd.inQuorum().contains(host)
                         && Etcd.listedBy(host).stream().noneMatch(member -> member.isAt(voter)))
                 .map(voter -> ("runs an etcd cluster of its own, apart from that of %s; decide whose data count, and"
-                                + " rebuild the other with --replace").formatted(voter.name()));
+                                + " rebuild the other with --replace")
+                        .formatted(voter.name()));
     }
 
     private static Optional<String> lostData(Situation situation) {
@@ -113,11 +114,13 @@ record DataGuards(Etcd etcd,  Findings findings) {
         }
         return situation.hosts().stream()
                 .filter(host -> Membership.hasSeenApi(host) || Etcd.refusesToFound(host.facts()))
-                .filter(host ->
-                        Membership.authority(controlPlane).isPresent() && !Membership.differ(host.facts(), controlPlane))
+                .filter(host -> Membership.authority(controlPlane).isPresent()
+                        && !Membership.differ(host.facts(), controlPlane))
                 .findFirst()
-                .map(member -> "has no data in " + Layout.ETCD_DATA + ", but " + member.name() + " was a member of this"
-                        + " cluster; an empty etcd would forget every workload, so restore the data or run trueup reset");
+                .map(
+                        member -> "has no data in " + Layout.ETCD_DATA + ", but " + member.name()
+                                + " was a member of this"
+                                + " cluster; an empty etcd would forget every workload, so restore the data or run trueup reset");
     }
 
     /** An etcd that is shown another folder starts a new, empty cluster, and is healthy. */
@@ -168,13 +171,18 @@ record DataGuards(Etcd etcd,  Findings findings) {
      * would hide the loss, so it takes consent.
      */
     static void noticeRebirth(Situation situation, Findings findings) {
-        situation.api().flatMap(api -> api.object(BIRTH))
-                .map(namespace -> Instant.parse(namespace.at("/metadata/creationTimestamp").asString()))
+        situation
+                .api()
+                .flatMap(api -> api.object(BIRTH))
+                .map(namespace -> Instant.parse(
+                        namespace.at("/metadata/creationTimestamp").asString()))
                 .ifPresent(birth -> situation.hosts().forEach(host -> noticeRebirth(situation, host, birth, findings)));
     }
 
     private static void noticeRebirth(Situation situation, Host host, Instant birth, Findings findings) {
-        Duration clockError = situation.spec().controlPlanes().size() == 1 && host.isControlPlane() ? Duration.ofSeconds(2) : Duration.ofMinutes(5);
+        Duration clockError = situation.spec().controlPlanes().size() == 1 && host.isControlPlane()
+                ? Duration.ofSeconds(2)
+                : Duration.ofMinutes(5);
         host.facts()
                 .file(Layout.KUBELET_CONF)
                 .map(FileFact::modified)
@@ -187,6 +195,4 @@ record DataGuards(Etcd etcd,  Findings findings) {
                         .needsConsent(Consent.DATA_LOSS)
                         .then(RunScript.on(host.name(), Script.of(EtcdPart.class, "accept-loss")))));
     }
-
-
 }

@@ -40,7 +40,9 @@ public final class EtcdPart implements Part {
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
         // On every host, since one that has lost the role may still be the only member.
-        POD.watch(spec, watchlist.objects(List.of(DataGuards.BIRTH)).stat(Layout.ETCD_LOG, Layout.certificate("etcd/ca")));
+        POD.watch(
+                spec,
+                watchlist.objects(List.of(DataGuards.BIRTH)).stat(Layout.ETCD_LOG, Layout.certificate("etcd/ca")));
     }
 
     @Override

@@ -24,19 +24,23 @@ final class ExternalEtcd {
     static void examine(Situation situation, EtcdSpec.External external, Findings findings) {
         for (Host host : situation.controlPlanes()) {
             HostFacts facts = host.facts();
-            List<String> missing = external.files().stream().filter(path -> !facts.has(path)).toList();
+            List<String> missing =
+                    external.files().stream().filter(path -> !facts.has(path)).toList();
             List<String> silent = facts.lines("external-etcd-silent");
             if (!missing.isEmpty()) {
-                findings.failCheck(host.target(), "lacks " + String.join(", ", missing) + ", which etcd.external names");
+                findings.failCheck(
+                        host.target(), "lacks " + String.join(", ", missing) + ", which etcd.external names");
             } else if (!silent.isEmpty() && facts.lines("external-etcd-answers").isEmpty()) {
                 findings.failCheck(host.target(), "cannot use the external etcd: " + String.join("; ", silent));
             } else {
                 silent.forEach(why -> findings.notice(host.target(), "cannot use the etcd at " + why));
             }
             if (situation.isBorn() && situation.hosts().stream().anyMatch(Membership::hasSeenApi)) {
-                facts.lines("external-etcd-empty").forEach(url -> findings.refuse(
-                        host.target(),
-                        "the etcd at " + url + " does not hold this cluster; restore its data, or correct etcd.external"));
+                facts.lines("external-etcd-empty")
+                        .forEach(url -> findings.refuse(
+                                host.target(),
+                                "the etcd at " + url
+                                        + " does not hold this cluster; restore its data, or correct etcd.external"));
             }
         }
     }

@@ -62,7 +62,8 @@ final class MemberChanges {
             // etcd has room for one learner, and takes none while a voter is down.
             etcd.members().forEach(member -> dropIfUseless(member, newcomers));
             for (Host host : Etcd.hosts(situation)) {
-                if (!newcomers.contains(host) && etcd.at(host).filter(EtcdMember::learner).isPresent()) {
+                if (!newcomers.contains(host)
+                        && etcd.at(host).filter(EtcdMember::learner).isPresent()) {
                     promotes = true;
                     findings.change(inTurn(Change.on(host.target(), "promote the etcd learner"))
                             .because("it has joined, but has no vote")
@@ -84,8 +85,8 @@ final class MemberChanges {
     }
 
     private void checkBlocker(Host host, EtcdMember member) {
-        boolean listed = situation.spec().hosts().stream()
-                .anyMatch(other -> other.name().equals(member.name()));
+        boolean listed =
+                situation.spec().hosts().stream().anyMatch(other -> other.name().equals(member.name()));
         if (listed ? situation.facts().silent().containsKey(member.name()) : !requests.removes(member.toString())) {
             findings.failCheck(
                     host.target(),
@@ -95,7 +96,8 @@ final class MemberChanges {
     }
 
     private void dropIfUseless(EtcdMember member, List<Host> newcomers) {
-        Optional<Host> host = etcd.hostOf(member).filter(found -> situation.spec().isEtcdMember(found.spec()));
+        Optional<Host> host =
+                etcd.hostOf(member).filter(found -> situation.spec().isEtcdMember(found.spec()));
         if (host.filter(newcomers::contains).isPresent()) {
             Change.Builder change = Change.on(host.get().target(), "remove the earlier etcd member")
                     .because(member.learner() ? "it is a learner that does not run" : "its data are gone");
@@ -113,7 +115,8 @@ final class MemberChanges {
     /** Then the quorum may be that of an etcd which began anew on an empty disk, and the others' data the real ones. */
     private boolean isOutnumbered(List<Host> newcomers) {
         return newcomers.stream()
-                        .filter(host -> Etcd.holdsData(host.facts()) && etcd.at(host).isEmpty())
+                        .filter(host ->
+                                Etcd.holdsData(host.facts()) && etcd.at(host).isEmpty())
                         .filter(host -> host.facts().reading("etcd-removed").isEmpty())
                         .count()
                 >= Math.max(1, etcd.voters().size());
@@ -123,15 +126,24 @@ final class MemberChanges {
         HostFacts facts = host.facts();
         StaticPodChange pod = new StaticPodChange(StaticPod.ETCD, situation, host, "join etcd").disturbsNobody();
         pod.rewriteManifest(Etcd.holdsData(facts) ? "it is no member; its old data are set aside" : "it is no member");
-        if (facts.has(Layout.ETCD_MEMBER) || facts.has(Layout.manifest(StaticPod.ETCD.name())) || Membership.hasSeenApi(host)) {
-            pod.change().then(RunScript.on(host.name(), Scripts.owning(Scripts.watching(EtcdPart.class, "set-data-aside"))));
+        if (facts.has(Layout.ETCD_MEMBER)
+                || facts.has(Layout.manifest(StaticPod.ETCD.name()))
+                || Membership.hasSeenApi(host)) {
+            pod.change()
+                    .then(RunScript.on(
+                            host.name(), Scripts.owning(Scripts.watching(EtcdPart.class, "set-data-aside"))));
         }
         if (outnumbered && Etcd.holdsData(facts)) {
-            pod.change().needsConsent(Consent.DATA_LOSS).because("make sure that " + sponsor.name() + " has the data that count");
+            pod.change()
+                    .needsConsent(Consent.DATA_LOSS)
+                    .because("make sure that " + sponsor.name() + " has the data that count");
         }
-        etcd.at(sponsor).filter(member -> !member.peerUrl().equals(EtcdMember.peerUrl(sponsor.address())))
-                .ifPresent(member -> findings.failCheck(sponsor.target(),
-                        "its member is registered at " + member.peerUrl() + ", where others cannot join it; correct that with etcdctl member update"));
+        etcd.at(sponsor)
+                .filter(member -> !member.peerUrl().equals(EtcdMember.peerUrl(sponsor.address())))
+                .ifPresent(member -> findings.failCheck(
+                        sponsor.target(),
+                        "its member is registered at " + member.peerUrl()
+                                + ", where others cannot join it; correct that with etcdctl member update"));
         pod.noteLostFiles();
         pod.beforeManifest(towards(sponsor, host, "add-learner"));
         pod.withVariable(
@@ -146,7 +158,8 @@ final class MemberChanges {
     }
 
     private static Step promotion(Host host, Host sponsor) {
-        return RunScript.on(host.name(), towards(sponsor, host, "promote-learner")).within(CATCH_UP);
+        return RunScript.on(host.name(), towards(sponsor, host, "promote-learner"))
+                .within(CATCH_UP);
     }
 
     private static Script towards(Host sponsor, Host host, String script) {

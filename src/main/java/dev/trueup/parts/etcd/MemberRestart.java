@@ -33,7 +33,8 @@ record MemberRestart(Etcd etcd, Host host) {
     void plan(boolean growing, Findings findings) {
         Situation situation = etcd.situation();
         HostFacts facts = host.facts();
-        boolean several = situation.spec().etcdMembers().size() > 1 || etcd.members().size() > 1;
+        boolean several =
+                situation.spec().etcdMembers().size() > 1 || etcd.members().size() > 1;
         StaticPodChange pod = new StaticPodChange(StaticPod.ETCD, situation, host);
         pod.withVariable("kubeadm_etcd_config", configuration(several));
         if (several && facts.has(Layout.ETCD_LOG) && !Etcd.refusesToFound(facts)) {
@@ -44,8 +45,8 @@ record MemberRestart(Etcd etcd, Host host) {
         } else if (!etcd.inQuorum().contains(host) && !StaticPod.ETCD.isHealthy(facts)) {
             pod.disturbsNobody().plan(findings, Stage.STORAGE, Stage.API, REVIVED);
         } else if (!etcd.inQuorum().contains(host)) {
- pod.defer(findings, "it has a quorum");
- } else if (growing || hasServersToCome()) {
+            pod.defer(findings, "it has a quorum");
+        } else if (growing || hasServersToCome()) {
             pod.defer(findings, "the new members and API servers run");
         } else {
             restartInTurn(pod);
@@ -63,7 +64,8 @@ record MemberRestart(Etcd etcd, Host host) {
     private void restartInTurn(StaticPodChange pod) {
         pod.change()
                 .follows(REVIVED, MemberChanges.SETTLED)
-                .then(new Await(host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE));
+                .then(new Await(
+                        host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE));
         if (EtcdStatus.of(host.facts()).filter(EtcdStatus::leads).isPresent()) {
             pod.change().follows(FOLLOWERS);
         } else {
@@ -74,7 +76,10 @@ record MemberRestart(Etcd etcd, Host host) {
         if (etcd.situation().spec().isStacked() && othersServe && etcd.voters().size() > 2) {
             pod.change().restarts(StaticPod.API_SERVER.name());
             pod.beforeManifest(Script.of(EtcdPart.class, "pause-api-server"));
- if (StaticPod.API_SERVER.isHealthy(host.facts())) { pod.afterwards(new Await(host.name(), Scripts.watching(EtcdPart.class, "await-api-server"), PATIENCE.multipliedBy(3))); }
+            if (StaticPod.API_SERVER.isHealthy(host.facts())) {
+                pod.afterwards(new Await(
+                        host.name(), Scripts.watching(EtcdPart.class, "await-api-server"), PATIENCE.multipliedBy(3)));
+            }
         }
     }
 
@@ -83,12 +88,15 @@ record MemberRestart(Etcd etcd, Host host) {
         HostFacts facts = host.facts();
         Map<String, String> flags = new TreeMap<>();
         if (Etcd.holdsData(facts)) {
-            StaticPod.ETCD.flag(facts, "initial-cluster").filter(list -> list.contains(","))
+            StaticPod.ETCD
+                    .flag(facts, "initial-cluster")
+                    .filter(list -> list.contains(","))
                     .ifPresent(list -> flags.put("initial-cluster", list));
             if ((several && facts.has(Layout.ETCD_LOG)) || Etcd.refusesToFound(facts)) {
                 flags.put("initial-cluster-state", "existing");
             }
         }
-        return KubeadmConfig.forEtcd(etcd.situation().spec(), Scripts.circumstances(etcd.situation().on(host)), flags);
+        return KubeadmConfig.forEtcd(
+                etcd.situation().spec(), Scripts.circumstances(etcd.situation().on(host)), flags);
     }
 }

@@ -40,8 +40,10 @@ final class QuorumChecks {
                         .map(EtcdMember::toString)
                         .toList();
         // Data that have just been restored or recovered have no manifest yet, and may need nobody else.
-        boolean untried = etcd.members().isEmpty() && situation.hosts().stream()
-                .anyMatch(host -> Etcd.holdsData(host.facts()) && !host.facts().has(Layout.manifest(StaticPod.ETCD.name())));
+        boolean untried = etcd.members().isEmpty()
+                && situation.hosts().stream()
+                        .anyMatch(host -> Etcd.holdsData(host.facts())
+                                && !host.facts().has(Layout.manifest(StaticPod.ETCD.name())));
         if (untried || lost.isEmpty() || survivors > lost.size()) {
             return false;
         }

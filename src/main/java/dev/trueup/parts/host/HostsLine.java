@@ -47,7 +47,8 @@ record HostsLine(StableName name, Host host) {
     /** Adds what must come after. */
     void finish(Change.Builder change) {
         if (hasStaleCopies()) {
-            change.then(RunScript.on(host.name(), Script.of(HostsLine.class, "correct-pod-hosts").with("line", text())));
+            change.then(RunScript.on(
+                    host.name(), Script.of(HostsLine.class, "correct-pod-hosts").with("line", text())));
         }
     }
 

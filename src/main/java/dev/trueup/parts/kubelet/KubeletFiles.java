@@ -76,9 +76,7 @@ final class KubeletFiles {
                 .want(
                         UNIT_FILE,
                         Resources.text(KubeletPart.class, "kubelet.service").replace("@KUBELET@", program))
-                .want(
-                        DROP_IN,
-                        dropIn.replace("@KUBELET@", program))
+                .want(DROP_IN, dropIn.replace("@KUBELET@", program))
                 .want(
                         CONFIG,
                         ManagedFiles.HEADER + Yaml.write(config),
@@ -98,7 +96,9 @@ final class KubeletFiles {
 
     static JsonNode wantedConfig(Situation situation, Host host) {
         ObjectNode config = KubeletSettings.forNode(
-                situation.spec(), host.spec(), host.facts().unit("systemd-resolved").active());
+                situation.spec(),
+                host.spec(),
+                host.facts().unit("systemd-resolved").active());
         return Joining.runsStandalone(situation, host) ? KubeletSettings.standalone(config) : config;
     }
 

@@ -71,7 +71,9 @@ public final class KubeletPart implements Part {
         HostFacts facts = host.facts();
         // A worker without credentials is started by its join.
         boolean standalone = Joining.runsStandalone(situation, host);
- boolean runs = host.isControlPlane() || standalone || Membership.kubeletFlaw(situation, host).isEmpty();
+        boolean runs = host.isControlPlane()
+                || standalone
+                || Membership.kubeletFlaw(situation, host).isEmpty();
         boolean active = facts.unit(UNIT).active();
         boolean healthy = facts.lines("healthy").contains(UNIT);
         ManagedFiles files = KubeletFiles.compare(situation, host, proxy);
@@ -173,7 +175,13 @@ public final class KubeletPart implements Part {
         }
         Change.Builder change = Change.on(host.target(), "let the kubelet rotate its certificate")
                 .because(Layout.KUBELET_CONF + " does not use a rotating one yet")
-                .follows(Stage.API, Stage.ENDPOINT, Stage.JOINABLE, Stage.kubelet(host), Stage.credentials(host), Stage.program(host, "kubeadm"))
+                .follows(
+                        Stage.API,
+                        Stage.ENDPOINT,
+                        Stage.JOINABLE,
+                        Stage.kubelet(host),
+                        Stage.credentials(host),
+                        Stage.program(host, "kubeadm"))
                 .provides(Stage.joined(host))
                 .then(RunScript.on(host.name(), Scripts.phases(KubeletPart.class, "finalize", situation)))
                 .then(new Await(

@@ -5,7 +5,6 @@ import dev.trueup.facts.ObjectRef;
 import dev.trueup.kubeadm.PodText;
 import dev.trueup.parts.Addon;
 import dev.trueup.parts.AddonDesign;
-import dev.trueup.parts.ProxyVariables;
 import dev.trueup.spec.KubeProxySpec;
 import dev.trueup.spec.ProxySpec;
 import java.util.HashMap;

@@ -50,7 +50,7 @@ public final class JoinPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         boolean joining = false;
- HostProxy proxy = HostProxy.of(situation);
+        HostProxy proxy = HostProxy.of(situation);
         for (Host worker : situation.workersOnly()) {
             Optional<String> flaw = Membership.kubeletFlaw(situation, worker);
             Optional<String> awaited = Joining.awaited(situation, worker);
@@ -74,7 +74,7 @@ public final class JoinPart implements Part {
                 && !host.facts().has(Layout.CA)
                 && !host.facts().has(Layout.BOOTSTRAP_CONF)
                 && !host.facts().has(Layout.manifest(StaticPod.ETCD.name()))
- && !registered;
+                && !registered;
         Milestone pulled = new Milestone("images", host.target());
         if (untouched) {
             findings.change(prefetch(spec, host, proxy).provides(pulled));

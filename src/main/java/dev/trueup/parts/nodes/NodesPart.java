@@ -18,7 +18,6 @@ import dev.trueup.parts.NodeAddresses;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
-import dev.trueup.parts.StaticPod;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -55,9 +54,13 @@ public final class NodesPart implements Part {
             planMarks(situation, host, findings);
             Nodes.of(situation, host).ifPresent(node -> examine(situation, host, node, findings));
         }
-        Set<String> listed = situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
+        Set<String> listed =
+                situation.spec().hosts().stream().map(HostSpec::name).collect(Collectors.toSet());
         // A Node that is not in the file may be a home for CoreDNS.
-        if (situation.api().filter(api -> listed.containsAll(api.nodes().keySet())).isPresent()) {
+        if (situation
+                .api()
+                .filter(api -> listed.containsAll(api.nodes().keySet()))
+                .isPresent()) {
             refuseHomelessDns(situation.spec(), findings);
         }
     }

@@ -44,7 +44,8 @@ record Holding(Host host, SharedKey key, String publicText, boolean isWhole) {
     private static Optional<Holding> authority(Host host, SharedKey key) {
         boolean whole = Certificates.at(host.facts(), key.publicPath()).isPresent();
         return certificate(host.facts(), key)
-                .filter(ca -> new KeyPairs(host.facts()).flaw(key.privatePath(), ca).isEmpty())
+                .filter(ca ->
+                        new KeyPairs(host.facts()).flaw(key.privatePath(), ca).isEmpty())
                 .map(ca -> new Holding(host, key, Certificates.pem(ca), whole));
     }
 

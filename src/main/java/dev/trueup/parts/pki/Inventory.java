@@ -36,7 +36,12 @@ public final class Inventory {
      * @param port where the host serves it
      */
     public record Entry(
-            Host host, String path, X509Certificate certificate, Renewer renewer, Duration window, Optional<String> port) {
+            Host host,
+            String path,
+            X509Certificate certificate,
+            Renewer renewer,
+            Duration window,
+            Optional<String> port) {
         public Instant end() {
             return Certificates.end(certificate);
         }
@@ -70,9 +75,11 @@ public final class Inventory {
         List<Entry> entries = new ArrayList<>();
         Set<String> own = Copies.ownPaths(spec, host.spec());
         Certificates.held(host.facts()).forEach((path, certificate) -> {
-            Renewer renewer = own.contains(path) || isRenewedCopy(host, path, certificate) ? Renewer.TRUEUP : Renewer.USER;
+            Renewer renewer =
+                    own.contains(path) || isRenewedCopy(host, path, certificate) ? Renewer.TRUEUP : Renewer.USER;
             Optional<String> port = Optional.ofNullable(PORTS.get(path)).filter(_ -> own.contains(path));
-            entries.add(entry(host, path, certificate, path.equals(Layout.KUBELET_CONF) ? Renewer.KUBELET : renewer, port));
+            entries.add(
+                    entry(host, path, certificate, path.equals(Layout.KUBELET_CONF) ? Renewer.KUBELET : renewer, port));
         });
         boolean signed = ServingCertificatesPart.asksForSigned(spec, host.spec());
         String serving = signed ? ServingCertificatesPart.STORE : SELF_SIGNED;
@@ -80,8 +87,8 @@ public final class Inventory {
         Optional<String> port = Optional.of(ServingCertificatesPart.kubeletPort(spec, host.spec()))
                 .filter(_ -> host.spec().isNode());
         Certificates.at(host.facts(), serving)
-                .ifPresent(certificate ->
-                        entries.add(entry(host, serving, certificate, signed ? Renewer.KUBELET : Renewer.NOBODY, port)));
+                .ifPresent(certificate -> entries.add(
+                        entry(host, serving, certificate, signed ? Renewer.KUBELET : Renewer.NOBODY, port)));
         return entries;
     }
 

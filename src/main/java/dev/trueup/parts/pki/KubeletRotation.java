@@ -29,8 +29,7 @@ final class KubeletRotation {
                         store,
                         certificate,
                         Renewal.kubeletWindow(certificate, situation.spec().certificates())))
-                .filter(_ -> Membership.kubeletFlaw(situation, host)
-                        .isEmpty());
+                .filter(_ -> Membership.kubeletFlaw(situation, host).isEmpty());
         if (reason.isEmpty()) {
             return;
         }

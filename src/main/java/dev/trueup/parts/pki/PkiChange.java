@@ -82,7 +82,8 @@ record PkiChange(Situation situation, Keyring keyring, Host host, PkiRepair repa
                 change.disrupts(StaticPod.disruption(name), name);
             }
         });
-        if (written.contains(Layout.KUBELET_CONF) && host.facts().unit("kubelet").active()) {
+        if (written.contains(Layout.KUBELET_CONF)
+                && host.facts().unit("kubelet").active()) {
             change.restarts("kubelet");
         }
     }
@@ -103,9 +104,9 @@ record PkiChange(Situation situation, Keyring keyring, Host host, PkiRepair repa
                         .addAll(key.files());
             }
         }
-        bySource.forEach((source, files) -> change.then(
-                        RunScript.on(source, Script.of(PkiPart.class, "give-keys").with("files", files))
-                                .giving(PARCEL))
+        bySource.forEach((source, files) -> change.then(RunScript.on(
+                                source, Script.of(PkiPart.class, "give-keys").with("files", files))
+                        .giving(PARCEL))
                 .then(RunScript.on(host.name(), placing("take-keys")).taking(PARCEL)));
     }
 
@@ -146,7 +147,8 @@ record PkiChange(Situation situation, Keyring keyring, Host host, PkiRepair repa
     private String configuration(Circumstances circumstances) {
         List<JsonNode> documents = Yaml.readAll(KubeadmConfig.forEtcd(situation.spec(), circumstances, Map.of()));
         for (JsonNode document : documents) {
-            if (document instanceof ObjectNode cluster && cluster.path("kind").asString("").equals("ClusterConfiguration")) {
+            if (document instanceof ObjectNode cluster
+                    && cluster.path("kind").asString("").equals("ClusterConfiguration")) {
                 cluster.put("certificatesDir", STAGE + Layout.PKI);
                 Stream.concat(EndpointNames.required(situation).stream(), EndpointNames.tolerated(situation).stream())
                         .forEach(cluster.withArray("/apiServer/certSANs")::add);
@@ -155,7 +157,8 @@ record PkiChange(Situation situation, Keyring keyring, Host host, PkiRepair repa
         // kubeadm would warn that the kubelet's CA is not in that folder.
         return documents.stream()
                 .filter(document -> !document.path("kind").asString("").equals("KubeletConfiguration"))
-                .map(Yaml::write).collect(Collectors.joining("---\n"));
+                .map(Yaml::write)
+                .collect(Collectors.joining("---\n"));
     }
 
     private static Script placing(String name) {

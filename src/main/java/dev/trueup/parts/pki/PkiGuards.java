@@ -75,12 +75,14 @@ final class PkiGuards {
         if (key == SharedKey.CLUSTER_CA) {
             return;
         }
-        keyring.source(key).ifPresent(source -> keyring.holdings(key).stream()
-                .filter(other -> Collections.disjoint(other.publicKeys(), source.publicKeys()))
-                .forEach(other -> findings.refuse(
-                        other.host().target(),
-                        "has another %s than %s; move the wrong one away, and apply gives that host the right one"
-                                .formatted(key.privatePath(), source.host().name()))));
+        keyring.source(key)
+                .ifPresent(source -> keyring.holdings(key).stream()
+                        .filter(other -> Collections.disjoint(other.publicKeys(), source.publicKeys()))
+                        .forEach(other -> findings.refuse(
+                                other.host().target(),
+                                "has another %s than %s; move the wrong one away, and apply gives that host the right one"
+                                        .formatted(
+                                                key.privatePath(), source.host().name()))));
     }
 
     private void watchExpiry(SharedKey key) {
@@ -96,7 +98,8 @@ final class PkiGuards {
     }
 
     private boolean refuseUnasked(List<SharedKey> absent) {
-        List<String> silent = situation.silentKeepers().stream().map(HostSpec::name).toList();
+        List<String> silent =
+                situation.silentKeepers().stream().map(HostSpec::name).toList();
         if (!silent.isEmpty()) {
             findings.refuse(
                     Target.CLUSTER,
@@ -108,7 +111,8 @@ final class PkiGuards {
 
     private boolean refuseNewClusterCa() {
         Host founder = situation.controlPlane();
-        boolean hasData = keyring.keepers().stream().anyMatch(host -> host.facts().has(Layout.ETCD_MEMBER));
+        boolean hasData =
+                keyring.keepers().stream().anyMatch(host -> host.facts().has(Layout.ETCD_MEMBER));
         List<Host> orphans = situation.hosts().stream()
                 .filter(host -> !hasData && !keyring.isFounder(host))
                 .filter(host -> Membership.authority(host.facts()).isPresent())

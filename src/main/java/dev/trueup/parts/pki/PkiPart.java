@@ -47,7 +47,8 @@ public final class PkiPart implements Part {
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         Script search = Script.of(PkiPart.class, "find-certificates");
-        return Optional.of(spec.keepsCluster(host) ? search.followedBy(Script.of(PkiPart.class, "probe-keys")) : search);
+        return Optional.of(
+                spec.keepsCluster(host) ? search.followedBy(Script.of(PkiPart.class, "probe-keys")) : search);
     }
 
     @Override

@@ -50,7 +50,8 @@ record Renewal(CertificatesSpec spec, boolean requested, Instant began) {
     private boolean isFresh(HostFacts host, String path) {
         return Certificates.written(host, path)
                 .filter(written -> !written.isAfter(host.system().now()))
-                .filter(written -> written.minus(host.system().clockAhead().least()).isAfter(began))
+                .filter(written ->
+                        written.minus(host.system().clockAhead().least()).isAfter(began))
                 .isPresent();
     }
 }

@@ -64,7 +64,11 @@ public final class ServingCertificatesPart implements Part {
                 .flatMap(json -> ServingRequest.pending(json).stream())
                 .forEach(requests::add);
         for (Host host : situation.nodes()) {
-            planApproval(situation, host, requests.stream().filter(request -> request.isFrom(host)).toList(), findings);
+            planApproval(
+                    situation,
+                    host,
+                    requests.stream().filter(request -> request.isFrom(host)).toList(),
+                    findings);
             requests.removeIf(request -> request.isFrom(host));
         }
         requests.forEach(request -> findings.notice(

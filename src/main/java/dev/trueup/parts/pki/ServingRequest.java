@@ -111,8 +111,9 @@ record ServingRequest(ObjectNode object) {
     private static Optional<String> objectionToNames(PKCS10CertificationRequest request, Host host) {
         Attribute[] attributes = request.getAttributes();
         boolean plain = attributes.length == 1 && attributes[0].getAttrValues().size() == 1;
-        GeneralNames names =
-                plain ? GeneralNames.fromExtensions(request.getRequestedExtensions(), Extension.subjectAlternativeName) : null;
+        GeneralNames names = plain
+                ? GeneralNames.fromExtensions(request.getRequestedExtensions(), Extension.subjectAlternativeName)
+                : null;
         if (names == null || names.getNames().length == 0) {
             return Optional.of("it has no plain list of names");
         }
@@ -123,7 +124,8 @@ record ServingRequest(ObjectNode object) {
                 .toList();
         return foreign.isEmpty()
                 ? Optional.empty()
-                : Optional.of("it names " + String.join(", ", foreign) + ", which the file does not give " + host.name());
+                : Optional.of(
+                        "it names " + String.join(", ", foreign) + ", which the file does not give " + host.name());
     }
 
     private static boolean belongsTo(GeneralName name, Host host) {

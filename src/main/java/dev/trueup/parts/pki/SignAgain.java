@@ -50,11 +50,14 @@ record SignAgain(Holding ca, Host host, String path, X509Certificate old, Durati
                 builder.addExtension(template.getExtension((ASN1ObjectIdentifier) id));
             }
             X509Certificate renewed = new JcaX509CertificateConverter()
-                    .getCertificate(builder.build(new HostSigner(context.shell(ca.host().name()), ca)));
+                    .getCertificate(
+                            builder.build(new HostSigner(context.shell(ca.host().name()), ca)));
             if (!Certificates.isSignedBy(renewed, ca.certificate().orElseThrow())) {
-                throw new Failure(ca.host().name() + " did not sign it with the key of " + ca.key().publicPath());
+                throw new Failure(ca.host().name() + " did not sign it with the key of "
+                        + ca.key().publicPath());
             }
-            Script put = Script.of(PkiPart.class, "put-copy").with("path", path).with("text", Certificates.pem(renewed));
+            Script put =
+                    Script.of(PkiPart.class, "put-copy").with("path", path).with("text", Certificates.pem(renewed));
             RunScript.on(host.name(), put).run(context);
         } catch (IOException | CertificateException e) {
             throw new Failure(path + " cannot be signed again: " + e.getMessage());

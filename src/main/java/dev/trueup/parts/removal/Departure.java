@@ -39,7 +39,8 @@ final class Departure {
     /** Without both, a Node or a member that is not seen may yet exist. */
     static boolean canBeJudged(Situation situation) {
         return situation.facts().api().known().isPresent()
-                && (situation.spec().etcdMembers().isEmpty() || Etcd.of(situation).hasQuorum());
+                && (situation.spec().etcdMembers().isEmpty()
+                        || Etcd.of(situation).hasQuorum());
     }
 
     /** Ends a host's API server the way that lets its requests finish, and its controllers with it. */
@@ -52,7 +53,8 @@ final class Departure {
         Successors successors = new Successors(situation, etcd, leaver);
         List<String> absent = successors.absent();
         if (!absent.isEmpty()) {
-            findings.notice(leaver.target(), what + " is put off until " + String.join(", ", absent) + " can be reached");
+            findings.notice(
+                    leaver.target(), what + " is put off until " + String.join(", ", absent) + " can be reached");
             return false;
         }
         announceAftermath();
@@ -71,8 +73,10 @@ final class Departure {
     /** So that approving the plan approves what the other hosts do once a Node has gone. */
     void announceAftermath() {
         if (leaver.node().isPresent()) {
-            situation.nodes().forEach(host -> findings.defer(
-                    host.target(), "routes to other nodes", leaver.name() + " has left", Disruption.NONE));
+            situation
+                    .nodes()
+                    .forEach(host -> findings.defer(
+                            host.target(), "routes to other nodes", leaver.name() + " has left", Disruption.NONE));
         }
     }
 
@@ -88,7 +92,9 @@ final class Departure {
 
     Change.Builder drain() {
         return change("drain the Node")
-                .disrupts(Disruption.DRAIN, "its pods elsewhere; those without a controller, and emptyDir volumes, are lost")
+                .disrupts(
+                        Disruption.DRAIN,
+                        "its pods elsewhere; those without a controller, and emptyDir volumes, are lost")
                 .then(Drain.of(situation, leaver.name()));
     }
 

@@ -2,7 +2,6 @@ package dev.trueup.parts.removal;
 
 import dev.trueup.engine.Target;
 import dev.trueup.facts.NodeFact;
-import dev.trueup.parts.Etcd;
 import dev.trueup.parts.EtcdMember;
 import java.util.Optional;
 

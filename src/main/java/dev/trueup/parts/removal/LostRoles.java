@@ -46,25 +46,31 @@ record LostRoles(Situation situation, Host host, Backups backups) {
         if (!host.spec().isNode()) {
             planLeavingTheNodes(findings);
         }
-        boolean lostControlPlane = !host.isControlPlane() && (host.facts().has(API_MANIFEST) || host.facts().has(SIGNING_KEY));
+        boolean lostControlPlane = !host.isControlPlane()
+                && (host.facts().has(API_MANIFEST) || host.facts().has(SIGNING_KEY));
         boolean needsNoMember = managesEtcd() && !situation.spec().isEtcdMember(host.spec());
         Optional<EtcdMember> member = needsNoMember ? Etcd.of(situation).at(host) : Optional.empty();
         boolean hasEtcdFiles = needsNoMember
                 && heldMember(host)
-                && (!host.isControlPlane() || host.facts().has(ETCD_MANIFEST) || host.facts().has(Layout.ETCD_MEMBER));
+                && (!host.isControlPlane()
+                        || host.facts().has(ETCD_MANIFEST)
+                        || host.facts().has(Layout.ETCD_MEMBER));
         if (!lostControlPlane && member.isEmpty() && !hasEtcdFiles) {
             return;
         }
         if (!Departure.canBeJudged(situation)) {
-            findings.defer(host.target(), "the end of its old role", "the API and etcd answer", Disruption.QUORUM_MEMBER);
+            findings.defer(
+                    host.target(), "the end of its old role", "the API and etcd answer", Disruption.QUORUM_MEMBER);
             return;
         }
-        Leaver leaver = new Leaver(host.name(), Optional.of(host.address()), Optional.empty(), member, lostControlPlane);
+        Leaver leaver =
+                new Leaver(host.name(), Optional.of(host.address()), Optional.empty(), member, lostControlPlane);
         planEnd(leaver, hasEtcdFiles, findings);
     }
 
     private void planEnd(Leaver leaver, boolean hasEtcdFiles, Findings findings) {
-        Departure departure = new Departure(situation, leaver, "the file no longer gives it that role", backups, findings);
+        Departure departure =
+                new Departure(situation, leaver, "the file no longer gives it that role", backups, findings);
         if (leaver.hasDeadMember()) {
             departure.removeMember(List.of());
         }
@@ -75,7 +81,8 @@ record LostRoles(Situation situation, Host host, Backups backups) {
             Script script = Departure.stopControlPlane()
                     .followedBy(Scripts.owning(Script.of(LostRoles.class, "drop-control-plane")))
                     .with("manages_etcd", Boolean.toString(managesEtcd()));
-            departure.then(departure.change("take the control plane and its keys away")
+            departure.then(departure
+                    .change("take the control plane and its keys away")
                     .restarts("the API's connections to it, on other control planes")
                     .then(RunScript.on(host.name(), script)));
             findings.defer(host.target(), "its way to the API", "its own API server has gone", Disruption.RESTART);
@@ -101,7 +108,8 @@ record LostRoles(Situation situation, Host host, Backups backups) {
             departure.announceAftermath();
             findings.change(departure.drain().provides(Stage.credentials(host)));
         }
-        Change.Builder change = Change.on(host.target(), node.isPresent() ? "delete the Node" : "drop its Node's credentials")
+        Change.Builder change = Change.on(
+                        host.target(), node.isPresent() ? "delete the Node" : "drop its Node's credentials")
                 .follows(Stage.API, Stage.credentials(host), Stage.kubelet(host));
         if (node.isPresent() || host.facts().has(Layout.KUBELET_CONF)) {
             Script script = Scripts.owning(Script.of(LostRoles.class, "drop-node"))

@@ -61,7 +61,9 @@ final class Pruning {
 
     private static void report(Leaver leaver, Findings findings) {
         List<String> traces = new ArrayList<>();
-        leaver.node().ifPresent(_ -> traces.add((leaver.controlPlane() ? "the control-plane Node " : "the Node ") + leaver.name()));
+        leaver.node()
+                .ifPresent(_ ->
+                        traces.add((leaver.controlPlane() ? "the control-plane Node " : "the Node ") + leaver.name()));
         leaver.member().ifPresent(_ -> traces.add("the etcd member " + leaver.name()));
         if (!traces.isEmpty()) {
             findings.notice(
@@ -80,7 +82,8 @@ final class Pruning {
         Visit visit = new Visit(situation, leaver, whyNotCleaned);
         List<Step> preparations = new ArrayList<>();
         // A member without a name has never started.
-        if (leaver.node().isEmpty() && leaver.member().filter(member -> !member.name().isEmpty()).isPresent()) {
+        if (leaver.node().isEmpty()
+                && leaver.member().filter(member -> !member.name().isEmpty()).isPresent()) {
             leaver.address().ifPresent(address -> preparations.add(Uncleaned.note(situation, leaver.name(), address)));
         }
         // etcd takes no new member while one is down, so this waits for nothing.

@@ -49,7 +49,7 @@ final class Replacement {
     Set<String> withheld(Situation situation) {
         return due(situation)
                 .filter(host -> refusal(situation, host).isEmpty())
-                .filter(host -> !situation.spec().isEtcdMember(host.spec()) 
+                .filter(host -> !situation.spec().isEtcdMember(host.spec())
                         || Etcd.of(situation.without(Set.of(host.name()))).hasQuorum())
                 .map(host -> Set.of(host.name()))
                 .orElse(Set.of());
@@ -87,15 +87,20 @@ final class Replacement {
         if (!situation.isBorn()) {
             return Optional.of("there is no cluster yet");
         }
-        if (host.isControlPlane() && situation.controlPlanes().stream().allMatch(other -> other.equals(host) || Membership.isNewcomer(other))) {
+        if (host.isControlPlane()
+                && situation.controlPlanes().stream()
+                        .allMatch(other -> other.equals(host) || Membership.isNewcomer(other))) {
             return Optional.of("it is the only control plane that runs; add another first");
         }
         if (situation.spec().etcdMembers().equals(List.of(host.spec()))) {
             return Optional.of("it is the only member of etcd; add another first");
         }
-        HostFacts reference = situation.without(Set.of(host.name())).controlPlane().facts();
-        if (Membership.otherCluster(situation.spec(), host.facts()).isPresent() || Membership.differ(host.facts(), reference)) {
-            return Optional.of("it belongs to another cluster; to take it over, run trueup reset --limit " + host.name());
+        HostFacts reference =
+                situation.without(Set.of(host.name())).controlPlane().facts();
+        if (Membership.otherCluster(situation.spec(), host.facts()).isPresent()
+                || Membership.differ(host.facts(), reference)) {
+            return Optional.of(
+                    "it belongs to another cluster; to take it over, run trueup reset --limit " + host.name());
         }
         return Optional.empty();
     }
@@ -118,7 +123,9 @@ final class Replacement {
         Departure departure = new Departure(rest, leaver, reason, backups, findings);
         Step intend = intents(
                 host,
-                node.filter(Drain::isCordonedByOthers).isPresent() ? List.of(CORDON_AGAIN, UNDER_WAY) : List.of(UNDER_WAY),
+                node.filter(Drain::isCordonedByOthers).isPresent()
+                        ? List.of(CORDON_AGAIN, UNDER_WAY)
+                        : List.of(UNDER_WAY),
                 List.of());
         Step stop = RunScript.on(host.name(), Departure.stopControlPlane());
         if (leaver.hasDeadMember()) {
@@ -132,12 +139,15 @@ final class Replacement {
             departure.removeMember(List.of(intend, stop));
         }
         boolean heldMember = !whole.spec().etcdMembers().isEmpty() && LostRoles.heldMember(host);
-        departure.then(departure.change("clean the host")
+        departure.then(departure
+                .change("clean the host")
                 .restarts("everything of Kubernetes on it")
                 .then(intend)
                 .then(stop)
-                .then(RunScript.on(host.name(), Cleaning.keepingIntents(whole.spec(), heldMember)).within(Cleaning.DEADLINE)));
-        departure.then(departure.change(node.isPresent() ? "delete the Node" : "release the host")
+                .then(RunScript.on(host.name(), Cleaning.keepingIntents(whole.spec(), heldMember))
+                        .within(Cleaning.DEADLINE)));
+        departure.then(departure
+                .change(node.isPresent() ? "delete the Node" : "release the host")
                 .then(departure.deleteNode())
                 .then(_ -> takenApart.add(host.name()))
                 .then(intents(host, List.of(), List.of(UNDER_WAY))));

@@ -58,7 +58,9 @@ record Successors(Situation situation, Etcd etcd, Leaver leaver) {
 
     private Stream<String> newMembers() {
         return others(Etcd.hosts(situation))
-                .filter(host -> etcd.at(host).filter(member -> member.up() && !member.learner()).isEmpty())
+                .filter(host -> etcd.at(host)
+                        .filter(member -> member.up() && !member.learner())
+                        .isEmpty())
                 .map(host -> host.name() + " is a healthy member of etcd");
     }
 
@@ -100,7 +102,9 @@ record Successors(Situation situation, Etcd etcd, Leaver leaver) {
     }
 
     private boolean votes(String name) {
-        return etcd.named(name).filter(member -> member.up() && !member.learner()).isPresent();
+        return etcd.named(name)
+                .filter(member -> member.up() && !member.learner())
+                .isPresent();
     }
 
     private Optional<NodeFact> node(String name) {

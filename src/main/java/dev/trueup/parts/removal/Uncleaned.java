@@ -22,7 +22,8 @@ final class Uncleaned {
     static Map<String, String> addresses(ApiFacts api) {
         return api.object(RECORD).stream()
                 .flatMap(record -> record.path("data").propertyStream())
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().asString("")));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().asString("")));
     }
 
     static Step note(Situation situation, String host, String address) {

@@ -35,7 +35,11 @@ final class Unlisted {
                             .or(() -> member.map(EtcdMember::address))
                             .or(() -> Optional.ofNullable(recorded.get(name)));
                     return new Leaver(
-                            name, address, node, member, node.filter(NodeFact::isControlPlane).isPresent());
+                            name,
+                            address,
+                            node,
+                            member,
+                            node.filter(NodeFact::isControlPlane).isPresent());
                 })
                 .toList();
     }

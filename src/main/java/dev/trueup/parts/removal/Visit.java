@@ -65,9 +65,16 @@ record Visit(Situation situation, Leaver leaver, Map<String, String> whyNotClean
             return Optional.of(address.get() + " now belongs to another host of this cluster");
         }
         Shell shell = fleet.shell(new HostSpec(
-                leaver.name(), address.get(), List.of(), Set.of(), situation.spec().ssh(), List.of(), HostSettings.NONE));
+                leaver.name(),
+                address.get(),
+                List.of(),
+                Set.of(),
+                situation.spec().ssh(),
+                List.of(),
+                HostSettings.NONE));
         Script question = Script.of(Visit.class, "identify");
-        Identity seen = Identity.parse(Failure.unlessSucceeded(question, shell.read(question, DEADLINE)).stdout());
+        Identity seen = Identity.parse(Failure.unlessSucceeded(question, shell.read(question, DEADLINE))
+                .stdout());
         if (isSameMachine(seen) && seen.isBlank()) {
             return Optional.empty();
         }

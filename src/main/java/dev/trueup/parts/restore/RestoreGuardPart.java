@@ -24,10 +24,11 @@ public final class RestoreGuardPart implements Part {
     @Override
     public void plan(Situation situation, Findings findings) {
         for (Host host : situation.hosts()) {
-            RebuildIntent.on(host.facts()).ifPresent(intent -> findings.refuse(
-                    host.target(),
-                    "%s has stopped it and did not finish; run that command again. If it finished while this host was away, delete %s there"
-                            .formatted(intent.command(), RebuildIntent.PATH)));
+            RebuildIntent.on(host.facts())
+                    .ifPresent(intent -> findings.refuse(
+                            host.target(),
+                            "%s has stopped it and did not finish; run that command again. If it finished while this host was away, delete %s there"
+                                    .formatted(intent.command(), RebuildIntent.PATH)));
         }
     }
 }

@@ -57,7 +57,8 @@ final class Age {
             var channel = Files.newByteChannel(file);
             try {
                 List<RecipientStanzaReader> reader = List.of(reader(identity));
-                return Channels.newInputStream(new StandardDecryptingChannelFactory().newDecryptingChannel(channel, reader));
+                return Channels.newInputStream(
+                        new StandardDecryptingChannelFactory().newDecryptingChannel(channel, reader));
             } catch (UnsupportedRecipientStanzaException _) {
                 channel.close();
             } catch (GeneralSecurityException | IOException | RuntimeException e) {

@@ -69,7 +69,8 @@ final class ArchiveReader implements AutoCloseable {
         }
         // The checks of gzip and age come at the very end.
         unpacked.transferTo(OutputStream.nullOutputStream());
-        return new Archive(path, identities, manifest, files, size, HexFormat.of().formatHex(digest));
+        return new Archive(
+                path, identities, manifest, files, size, HexFormat.of().formatHex(digest));
     }
 
     /** Closing the stream closes this reader. */

@@ -43,7 +43,9 @@ final class ArchiveWriter {
         created = manifest.created();
         add(Entries.MANIFEST, manifest.toJson());
         for (Map.Entry<String, Secret> file : new TreeMap<>(files).entrySet()) {
-            add(Entries.FILES + file.getKey(), Base64.getDecoder().decode(file.getValue().reveal()));
+            add(
+                    Entries.FILES + file.getKey(),
+                    Base64.getDecoder().decode(file.getValue().reveal()));
         }
     }
 
@@ -57,7 +59,9 @@ final class ArchiveWriter {
         } catch (JacksonException | IllegalArgumentException _) {
             // The line may hold the cluster's data, so only an error is quoted.
             throw new IOException(
-                    line.matches("\\{\"(error|code)\".{0,400}") ? "etcd says " + line : "etcd's snapshot was cut short");
+                    line.matches("\\{\"(error|code)\".{0,400}")
+                            ? "etcd says " + line
+                            : "etcd's snapshot was cut short");
         }
         if (snapshot == null) {
             long size = blob.length + result.path("remaining_bytes").asLong(0) + SnapshotCheck.TRAILER;

@@ -41,11 +41,13 @@ public final class Archiver implements Backups {
 
     /** Into the given file, or else under a new name into the cluster's folder. */
     public Taken take(ClusterSpec spec, Facts facts, Optional<Path> file) {
-        Situation situation = Situation.of(spec, facts).orElseThrow(() -> new Failure("no control plane can be asked"
-                + facts.silent().entrySet().stream()
-                        .map(silent -> "\n" + silent.getKey() + ": " + silent.getValue().reason())
-                        .sorted()
-                        .collect(Collectors.joining())));
+        Situation situation = Situation.of(spec, facts)
+                .orElseThrow(() -> new Failure("no control plane can be asked"
+                        + facts.silent().entrySet().stream()
+                                .map(silent -> "\n" + silent.getKey() + ": "
+                                        + silent.getValue().reason())
+                                .sorted()
+                                .collect(Collectors.joining())));
         return write(situation, file.orElseGet(() -> newFile(situation, false)));
     }
 
@@ -106,7 +108,12 @@ public final class Archiver implements Backups {
                 }
             });
             writer.finish();
-            return new Taken(file, draft.keep(), !recipients.isEmpty(), etcd.revision(), etcd.source().name());
+            return new Taken(
+                    file,
+                    draft.keep(),
+                    !recipients.isEmpty(),
+                    etcd.revision(),
+                    etcd.source().name());
         } catch (IOException e) {
             throw unwritten(file, e);
         }

@@ -40,7 +40,8 @@ record BackupFolder(Path path, String prefix) {
     void prune(int keep, Path newest) throws IOException {
         Pattern automatic = Pattern.compile(Pattern.quote(prefix) + "\\d{8}T\\d{6}Z-auto\\.tar\\.gz(\\.age)?");
         try (Stream<Path> files = Files.list(path)) {
-            List<Path> old = files.filter(file -> automatic.matcher(file.getFileName().toString()).matches())
+            List<Path> old = files.filter(file ->
+                            automatic.matcher(file.getFileName().toString()).matches())
                     .filter(file -> Files.isRegularFile(file) && !file.equals(newest))
                     .sorted(Comparator.reverseOrder())
                     .skip(keep - 1L)

@@ -28,7 +28,9 @@ public final class DataSettings {
         Map<String, String> settings = new TreeMap<>();
         KubernetesVersion.parse(Images.tag(Images.of(StaticPod.API_SERVER.manifest(controlPlane))))
                 .ifPresent(version -> settings.put(KUBERNETES, version.toString()));
-        StaticPod.API_SERVER.flag(controlPlane, "service-cluster-ip-range").ifPresent(ranges -> settings.put(SERVICES, ranges));
+        StaticPod.API_SERVER
+                .flag(controlPlane, "service-cluster-ip-range")
+                .ifPresent(ranges -> settings.put(SERVICES, ranges));
         StaticPod.CONTROLLER_MANAGER.flag(controlPlane, "cluster-cidr").ifPresent(ranges -> settings.put(PODS, ranges));
         minor(etcdVersion).ifPresent(minor -> settings.put(ETCD, minor));
         return settings;
@@ -41,7 +43,9 @@ public final class DataSettings {
                 SERVICES, NetworkSpec.joined(spec.network().serviceRanges()),
                 PODS, NetworkSpec.joined(spec.network().podRanges())));
         minor(Images.tag(Images.etcd(spec))).ifPresent(minor -> wanted.put(ETCD, minor));
-        wanted.entrySet().removeIf(entry -> entry.getValue().equals(manifest.settings().getOrDefault(entry.getKey(), entry.getValue())));
+        wanted.entrySet()
+                .removeIf(entry ->
+                        entry.getValue().equals(manifest.settings().getOrDefault(entry.getKey(), entry.getValue())));
         return wanted.entrySet().stream()
                 .map(entry -> "the backup needs %s to be %s, and the file makes it %s"
                         .formatted(entry.getKey(), manifest.settings().get(entry.getKey()), entry.getValue()))

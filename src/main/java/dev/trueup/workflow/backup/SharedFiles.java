@@ -52,7 +52,8 @@ public final class SharedFiles {
         StaticPod.API_SERVER.flag(host.facts(), KEYS_FLAG).ifPresent(needed::add);
         Set<String> wanted = new TreeSet<>(needed);
         wanted.add(ApiServerFiles.ENCRYPTION);
-        Script script = Script.of(SharedFiles.class, "read-files").with("paths", wanted).withSecretOutput();
+        Script script =
+                Script.of(SharedFiles.class, "read-files").with("paths", wanted).withSecretOutput();
         Map<String, Secret> files = new TreeMap<>();
         Failure.unlessSucceeded(script, shell.read(script, DEADLINE))
                 .stdout()

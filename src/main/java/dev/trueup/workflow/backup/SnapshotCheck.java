@@ -35,7 +35,8 @@ final class SnapshotCheck extends OutputStream {
         passed += length;
         int ofTrailer = length - ofDatabase;
         if (ofTrailer > 0) {
-            System.arraycopy(bytes, offset + ofDatabase, trailer, (int) (TRAILER - (size - passed) - ofTrailer), ofTrailer);
+            System.arraycopy(
+                    bytes, offset + ofDatabase, trailer, (int) (TRAILER - (size - passed) - ofTrailer), ofTrailer);
         }
         next.write(bytes, offset, length);
     }

@@ -1,7 +1,6 @@
 package dev.trueup.workflow.backup;
 
 import dev.trueup.engine.Failure;
-import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
@@ -51,7 +50,11 @@ record SnapshotSource(String name, String host, String url, List<String> clientF
         Optional<EtcdSpec.External> external = situation.spec().etcd().external();
         if (external.isPresent()) {
             return external.get().endpoints().stream()
-                    .map(url -> new SnapshotSource(url, situation.controlPlane().name(), url, external.get().files()))
+                    .map(url -> new SnapshotSource(
+                            url,
+                            situation.controlPlane().name(),
+                            url,
+                            external.get().files()))
                     .toList();
         }
         Etcd etcd = Etcd.of(situation);
@@ -60,7 +63,8 @@ record SnapshotSource(String name, String host, String url, List<String> clientF
                 Layout.certificate("etcd/healthcheck-client"),
                 Layout.key("etcd/healthcheck-client"));
         return situation.hosts().stream()
-                .filter(host -> etcd.at(host).filter(member -> !member.learner()).isPresent())
+                .filter(host ->
+                        etcd.at(host).filter(member -> !member.learner()).isPresent())
                 .flatMap(host -> EtcdStatus.of(host.facts()).map(status -> Map.entry(host, status)).stream())
                 .sorted(Map.Entry.comparingByValue(Comparator.comparing(EtcdStatus::raftTerm)
                         .thenComparing(EtcdStatus::leads)
@@ -73,12 +77,16 @@ record SnapshotSource(String name, String host, String url, List<String> clientF
 
     private Answer askStatus(Fleet fleet) {
         Script script = script("status", 10);
-        JsonNode status = Yaml.read(Failure.unlessSucceeded(script, fleet.shell(host).read(script, STATUS_DEADLINE))
-                .stdout());
+        JsonNode status =
+                Yaml.read(Failure.unlessSucceeded(script, fleet.shell(host).read(script, STATUS_DEADLINE))
+                        .stdout());
         if (!status.at("/header/revision").isValueNode()) {
             throw new Failure("its JSON gateway gives no status");
         }
-        return new Answer(this, status.at("/header/revision").asLong(0), status.path("version").asString(""));
+        return new Answer(
+                this,
+                status.at("/header/revision").asLong(0),
+                status.path("version").asString(""));
     }
 
     void stream(Fleet fleet, Consumer<String> lines) {

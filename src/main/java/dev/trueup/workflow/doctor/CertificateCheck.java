@@ -56,7 +56,8 @@ final class CertificateCheck implements Check {
             case KUBELET_SERVING -> "The kubelet's serving certificate";
             case AUTHORITY -> one ? "A CA's certificate" : group.size() + " CAs' certificates";
         };
-        long days = Math.ceilDiv(group.getFirst().window().toSeconds(), Duration.ofDays(1).toSeconds());
+        long days = Math.ceilDiv(
+                group.getFirst().window().toSeconds(), Duration.ofDays(1).toSeconds());
         String verb = expired
                 ? (one ? "has" : "have") + " expired"
                 : "will expire within " + (days == 1 ? "a day" : days + " days");

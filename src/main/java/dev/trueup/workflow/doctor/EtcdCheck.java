@@ -14,7 +14,9 @@ final class EtcdCheck implements Check {
 
     @Override
     public void examine(Examination seen, Casebook casebook) {
-        seen.members().stream().filter(host -> seen.hasPod(host.spec(), StaticPod.ETCD)).forEach(host -> examine(host, seen.vitals(host), casebook));
+        seen.members().stream()
+                .filter(host -> seen.hasPod(host.spec(), StaticPod.ETCD))
+                .forEach(host -> examine(host, seen.vitals(host), casebook));
     }
 
     private static void examine(Host host, Vitals vitals, Casebook casebook) {

@@ -37,7 +37,8 @@ final class PortCheck implements Check {
     private static Casebook.Entry add(Casebook casebook, Host client, Host server, int port) {
         String fix = "Open TCP port " + port + " in the firewalls of both hosts and in any between them.";
         if (port == Layout.ETCD_CLIENT_PORT || port == Layout.ETCD_PEER_PORT) {
-            String summary = "Port " + port + " of " + server.name() + " is blocked, so the host cannot reach that etcd.";
+            String summary =
+                    "Port " + port + " of " + server.name() + " is blocked, so the host cannot reach that etcd.";
             return casebook.add("port", client.target(), summary, fix).breaks(Piece.component("etcd", client.name()));
         }
         if (port == Layout.API_PORT) {

@@ -38,7 +38,8 @@ final class QuorumCheck implements Check {
                                 Target.CLUSTER,
                                 "The member " + member + " of etcd is down and not in the file, but has a vote.",
                                 "Run trueup apply --prune, or put its host back into the file.")
-                        .evidence(member.peerUrl() + " is one of " + etcd.voters().size() + " voters"));
+                        .evidence(
+                                member.peerUrl() + " is one of " + etcd.voters().size() + " voters"));
     }
 
     private static String state(Etcd etcd, EtcdMember member) {

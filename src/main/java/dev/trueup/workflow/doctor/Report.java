@@ -4,7 +4,6 @@ import dev.trueup.engine.Plan;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
-import dev.trueup.parts.ProxyVariables;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.spec.ProxySpec;
 import java.util.Comparator;

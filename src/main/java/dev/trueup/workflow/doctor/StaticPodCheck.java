@@ -10,7 +10,9 @@ final class StaticPodCheck implements Check {
     @Override
     public void examine(Examination seen, Casebook casebook) {
         for (Host host : seen.members()) {
-            StaticPod.ALL.stream().filter(pod -> seen.hasPod(host.spec(), pod)).forEach(pod -> examine(seen, host, pod, casebook));
+            StaticPod.ALL.stream()
+                    .filter(pod -> seen.hasPod(host.spec(), pod))
+                    .forEach(pod -> examine(seen, host, pod, casebook));
         }
     }
 
@@ -37,9 +39,10 @@ final class StaticPodCheck implements Check {
         }
         if (!pod.equals(StaticPod.ETCD)) {
             // Each of these talks to its own host's API server, and that to its own host's etcd if there is one.
-            entry.explainedBy(seen.spec().isStacked()
-                            ? List.of(Piece.component(StaticPod.ETCD.name(), host.name()))
-                            : seen.everywhere(StaticPod.ETCD))
+            entry.explainedBy(
+                            seen.spec().isStacked()
+                                    ? List.of(Piece.component(StaticPod.ETCD.name(), host.name()))
+                                    : seen.everywhere(StaticPod.ETCD))
                     .explainedBy(Piece.component(StaticPod.API_SERVER.name(), host.name()));
         }
     }

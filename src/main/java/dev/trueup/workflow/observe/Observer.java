@@ -15,7 +15,6 @@ import dev.trueup.kube.ApiReader;
 import dev.trueup.kubeadm.Circumstances;
 import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.KubeadmConfig;
-import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.NodeIdentity;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.StaticPod;
@@ -52,7 +51,7 @@ public final class Observer {
         this.fleet = fleet;
         this.parts = parts;
         this.renderer = new Renderer(spec);
- this.lead = Collections.min(spec.controlPlanes(), Comparator.comparing(HostSpec::name));
+        this.lead = Collections.min(spec.controlPlanes(), Comparator.comparing(HostSpec::name));
     }
 
     /** Connects to the hosts, and returns those that answer. */
@@ -78,7 +77,8 @@ public final class Observer {
         HostFacts seen = Objects.requireNonNull(hosts.get(lead.name()));
         String endpoint = EndpointInUse.find(spec, seen, hosts.values(), answer);
         Facts asked = facts(hosts, answer, Map.of(), endpoint);
-        Fact<ApiFacts> api = answer.isUnknown() && Situation.of(spec, asked).filter(Birth::isAhead).isPresent()
+        Fact<ApiFacts> api = answer.isUnknown()
+                        && Situation.of(spec, asked).filter(Birth::isAhead).isPresent()
                 ? new Fact.Absent<>()
                 : answer;
         Map<String, Fact<Rendered>> rendered = Situation.of(spec, facts(hosts, api, Map.of(), endpoint))
@@ -92,7 +92,8 @@ public final class Observer {
         lead = candidates.getFirst().spec();
         for (Host host : candidates) {
             if (!host.spec().equals(asked) && StaticPod.API_SERVER.isHealthy(host.facts())) {
-                Optional<Fact<ApiFacts>> answer = ask(host.spec(), this::readApi).filter(api -> !api.isUnknown());
+                Optional<Fact<ApiFacts>> answer =
+                        ask(host.spec(), this::readApi).filter(api -> !api.isUnknown());
                 if (answer.isPresent()) {
                     lead = host.spec();
                     return answer.get();

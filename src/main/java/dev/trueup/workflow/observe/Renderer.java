@@ -36,7 +36,7 @@ final class Renderer {
             return kept;
         }
         boolean controlPlane = circumstances.node().host().isControlPlane();
- Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, circumstances)
+        Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, circumstances)
                 .with("version", spec.kubernetes().tag())
                 .with("without_kubelet", KubeadmConfig.withoutKubelet(spec, circumstances))
                 .with("kubelet_variants", KubeletSettings.variants(spec))

@@ -37,7 +37,8 @@ final class PortChecks {
     }
 
     static List<Problem> betweenMembers(Fleet fleet, List<Host> members, List<Host> newcomers) {
-        if (members.size() < 2 || members.stream().noneMatch(host -> newcomers.contains(host) && !Etcd.holdsData(host.facts()))) {
+        if (members.size() < 2
+                || members.stream().noneMatch(host -> newcomers.contains(host) && !Etcd.holdsData(host.facts()))) {
             return List.of();
         }
         return Parallel.flatMap(

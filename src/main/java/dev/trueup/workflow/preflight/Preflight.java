@@ -41,8 +41,12 @@ public final class Preflight {
                 .filter(host -> HostChecks.hasItsAddress(host) && HostChecks.hasItsAddress(situation.controlPlane()))
                 .toList();
         List<Supplier<List<Problem>>> checks = List.of(
-                () -> PortChecks.run(fleet, situation.controlPlane(),
-                        newcomers.stream().filter(situation.workersOnly()::contains).toList()),
+                () -> PortChecks.run(
+                        fleet,
+                        situation.controlPlane(),
+                        newcomers.stream()
+                                .filter(situation.workersOnly()::contains)
+                                .toList()),
                 () -> PortChecks.betweenMembers(fleet, Etcd.hosts(situation), newcomers),
                 () -> ImageChecks.run(fleet, situation, plan),
                 () -> steps(plan, step -> step.check(fleet)));

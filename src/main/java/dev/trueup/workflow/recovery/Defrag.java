@@ -62,27 +62,35 @@ public final class Defrag {
                 .flatMap(host -> EtcdStatus.of(host.facts()).map(status -> Map.entry(host, status)).stream())
                 .sorted(Comparator.comparing(member -> member.getValue().leads()))
                 .toList();
-        boolean full = members.stream().anyMatch(member -> member.getValue().errors().toString().contains("NOSPACE"));
+        boolean full = members.stream()
+                .anyMatch(member -> member.getValue().errors().toString().contains("NOSPACE"));
         int voters = etcd.voters().size();
         if (voters > 2 && etcd.voters().stream().filter(EtcdMember::up).count() - 1 <= voters / 2) {
-            findings.failCheck(Target.CLUSTER, "a member answers nothing while it defragments, and with another down that"
-                    + " would end the quorum; bring that back or remove it first");
+            findings.failCheck(
+                    Target.CLUSTER,
+                    "a member answers nothing while it defragments, and with another down that"
+                            + " would end the quorum; bring that back or remove it first");
         }
         var turns = new Turns(findings);
         for (Map.Entry<Host, EtcdStatus> member : members) {
             Host host = member.getKey();
             EtcdStatus status = member.getValue();
-            Script script = Etcd.functions(Script.of(Defrag.class, "defragment")).with("compacts", Boolean.toString(full));
+            Script script =
+                    Etcd.functions(Script.of(Defrag.class, "defragment")).with("compacts", Boolean.toString(full));
             turns.then(Change.on(host.target(), full ? "compact and defragment etcd" : "defragment etcd")
-                    .because("its database takes %d MiB, of which %d are in use".formatted(status.size() / MIB, status.inUse() / MIB))
+                    .because("its database takes %d MiB, of which %d are in use"
+                            .formatted(status.size() / MIB, status.inUse() / MIB))
                     .disrupts(Disruption.QUORUM_MEMBER, "nothing, but the member answers no request meanwhile")
-                    .then(new Await(host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE))
+                    .then(new Await(
+                            host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE))
                     .then(RunScript.on(host.name(), script).within(DEADLINE)));
         }
         if (full) {
             turns.then(Change.on(Target.CLUSTER, "clear the NOSPACE alarm")
                     .because("etcd takes no writes while it is raised")
-                    .then(RunScript.on(members.getLast().getKey().name(), Etcd.functions(Script.of(Defrag.class, "clear-nospace")))));
+                    .then(RunScript.on(
+                            members.getLast().getKey().name(),
+                            Etcd.functions(Script.of(Defrag.class, "clear-nospace")))));
         }
     }
 }

@@ -22,22 +22,33 @@ final class Obstacles {
     /** Empty if there is nothing to plan from. */
     static Optional<Situation> situation(ClusterSpec spec, Facts facts, Set<String> dead, Findings findings) {
         if (spec.etcd().external().isPresent()) {
-            findings.refuse(Target.CLUSTER, "etcd is external, so its data are for whoever runs it to bring back; a"
-                    + " backup's etcd.db is an ordinary snapshot. Then run trueup apply");
+            findings.refuse(
+                    Target.CLUSTER,
+                    "etcd is external, so its data are for whoever runs it to bring back; a"
+                            + " backup's etcd.db is an ordinary snapshot. Then run trueup apply");
             return Optional.empty();
         }
         facts.silent().forEach((name, silence) -> {
             if (!silence.unreachable()) {
-                findings.failAccess(Target.host(name), silence.reason() + (dead.contains(name)
-                        ? ". It answers, so it is not dead; shut it down, or let trueup in" : ""));
+                findings.failAccess(
+                        Target.host(name),
+                        silence.reason()
+                                + (dead.contains(name)
+                                        ? ". It answers, so it is not dead; shut it down, or let trueup in"
+                                        : ""));
             }
         });
-        Optional<Situation> situation = Situation.of(spec, facts).filter(found -> !Etcd.hosts(found).isEmpty());
+        Optional<Situation> situation =
+                Situation.of(spec, facts).filter(found -> !Etcd.hosts(found).isEmpty());
         if (situation.isEmpty()) {
-            findings.failAccess(Target.CLUSTER, "a control plane and a host for etcd must answer; add new hosts to the file");
+            findings.failAccess(
+                    Target.CLUSTER, "a control plane and a host for etcd must answer; add new hosts to the file");
         }
-        situation.stream().flatMap(found -> found.hosts().stream()).forEach(host -> Membership.otherCluster(spec, host.facts())
-                .ifPresent(other -> findings.refuse(host.target(), "belongs to another cluster, named " + other)));
+        situation.stream()
+                .flatMap(found -> found.hosts().stream())
+                .forEach(host -> Membership.otherCluster(spec, host.facts())
+                        .ifPresent(
+                                other -> findings.refuse(host.target(), "belongs to another cluster, named " + other)));
         return situation;
     }
 
@@ -55,7 +66,8 @@ final class Obstacles {
     }
 
     static void requireNamed(Stream<String> lost, Set<String> dead, Findings findings) {
-        List<String> all = Stream.concat(lost, dead.stream()).distinct().sorted().toList();
+        List<String> all =
+                Stream.concat(lost, dead.stream()).distinct().sorted().toList();
         List<String> unnamed = all.stream().filter(name -> !dead.contains(name)).toList();
         if (!unnamed.isEmpty()) {
             findings.refuse(

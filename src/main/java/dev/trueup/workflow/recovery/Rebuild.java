@@ -48,7 +48,8 @@ final class Rebuild {
 
     /** The note goes to every host before the first is stopped. */
     Change.Builder stop(RebuildIntent intent) {
-        Script stop = Scripts.watching(Rebuild.class, "stop-control-plane").using(Script.of(Rebuild.class, "set-aside"));
+        Script stop =
+                Scripts.watching(Rebuild.class, "stop-control-plane").using(Script.of(Rebuild.class, "set-aside"));
         return Change.on(Target.CLUSTER, "stop the control plane")
                 .because("on " + names(keepers) + "; the API is down until the end, and other pods keep running")
                 .disrupts(Disruption.QUORUM_MEMBER, "etcd and the API servers")
@@ -59,7 +60,8 @@ final class Rebuild {
     /** @param founder asked when the change runs; the host whose staged data become the cluster */
     Change.Builder replaceData(Supplier<Host> founder) {
         return Change.on(Target.CLUSTER, "replace the data of etcd")
-                .because("the present data of every member are set aside in " + Layout.ETCD_DATA + "/trueup-discarded-*")
+                .because(
+                        "the present data of every member are set aside in " + Layout.ETCD_DATA + "/trueup-discarded-*")
                 .then(context -> {
                     // The founder's come first, so that there is no moment without any.
                     Host first = founder.get();

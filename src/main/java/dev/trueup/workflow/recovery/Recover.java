@@ -46,7 +46,8 @@ public record Recover(ClusterSpec spec, Set<String> dead) {
             Etcd etcd = Etcd.of(situation);
             List<Host> survivors = Etcd.hosts(situation).stream()
                     .filter(host -> Etcd.holdsData(host.facts()) && !dead.contains(host.name()))
-                    .filter(host -> etcd.members().isEmpty() || etcd.voters().stream().anyMatch(voter -> voter.isAt(host)))
+                    .filter(host ->
+                            etcd.members().isEmpty() || etcd.voters().stream().anyMatch(voter -> voter.isAt(host)))
                     .sorted(Comparator.comparing(Host::name))
                     .toList();
             Optional<String> objection = objection(etcd, survivors);
@@ -71,19 +72,22 @@ public record Recover(ClusterSpec spec, Set<String> dead) {
             return Optional.of("a restore has begun and is not finished; run trueup restore again");
         }
         if (etcd.hasQuorum()) {
-            return Optional.of("etcd has a quorum on " + Rebuild.names(etcd.inQuorum()) + ", so there is nothing to recover;"
-                    + " run trueup apply, with --prune for hosts that you have taken out of the file");
+            return Optional.of(
+                    "etcd has a quorum on " + Rebuild.names(etcd.inQuorum()) + ", so there is nothing to recover;"
+                            + " run trueup apply, with --prune for hosts that you have taken out of the file");
         }
         if (survivors.isEmpty()) {
-            return Optional.of("no member that answers, and is not named as dead, holds etcd's data; use trueup restore");
+            return Optional.of(
+                    "no member that answers, and is not named as dead, holds etcd's data; use trueup restore");
         }
         // A run that stopped the members had passed the rest.
         if (!begun.isEmpty()) {
             return Optional.empty();
         }
         if (etcd.members().isEmpty()) {
-            return Optional.of("etcd does not answer on " + Rebuild.names(survivors) + ", so its members are not known; start"
-                    + " it with trueup apply, or with systemctl restart kubelet there");
+            return Optional.of(
+                    "etcd does not answer on " + Rebuild.names(survivors) + ", so its members are not known; start"
+                            + " it with trueup apply, or with systemctl restart kubelet there");
         }
         return Optional.of(Rebuild.names(survivors) + " hold the data and are enough for a quorum; run trueup apply")
                 .filter(_ -> survivors.size() > etcd.voters().size() / 2);
@@ -95,13 +99,19 @@ public record Recover(ClusterSpec spec, Set<String> dead) {
         for (Host host : survivors) {
             Script script = rebuild.withTools("rebuild-copy", host, Images.of(StaticPod.ETCD.manifest(host.facts())));
             rebuild.then(Change.on(host.target(), "make a cluster of one from a copy of its data")
-                    .because(survivors.size() == 1 ? "it is the only survivor" : "the survivor with the highest revision is kept")
+                    .because(
+                            survivors.size() == 1
+                                    ? "it is the only survivor"
+                                    : "the survivor with the highest revision is kept")
                     .because("a write that reached only the dead members is lost")
-                    .then(RunScript.on(host.name(), script).within(Rebuild.DATA_DEADLINE).giving(REVISION))
-                    .then(context -> revisions.put(host.name(), Long.valueOf(context.take(REVISION).reveal()))));
+                    .then(RunScript.on(host.name(), script)
+                            .within(Rebuild.DATA_DEADLINE)
+                            .giving(REVISION))
+                    .then(context -> revisions.put(
+                            host.name(), Long.valueOf(context.take(REVISION).reveal()))));
         }
-        rebuild.then(rebuild.replaceData(
-                () -> Collections.max(survivors, Comparator.comparing(host -> revisions.getOrDefault(host.name(), 0L)))));
+        rebuild.then(rebuild.replaceData(() ->
+                Collections.max(survivors, Comparator.comparing(host -> revisions.getOrDefault(host.name(), 0L)))));
         rebuild.deferStart();
     }
 }

@@ -58,7 +58,8 @@ public record Restore(ClusterSpec spec, Archive archive, Set<String> dead) {
 
     public Outcome run(Locked locked, Set<String> allowed, Operator operator) {
         Function<Host, Step> preparation = host -> _ -> {
-            Outcome outcome = locked.prepare(new Scope(Set.of(host.target()), PARTS_FOR_TOOLS), allowed, Sequel.APPROVED);
+            Outcome outcome =
+                    locked.prepare(new Scope(Set.of(host.target()), PARTS_FOR_TOOLS), allowed, Sequel.APPROVED);
             if (outcome.ending() != Outcome.Ending.DONE) {
                 throw new Failure(String.join("\n", outcome.errors()));
             }
@@ -83,23 +84,33 @@ public record Restore(ClusterSpec spec, Archive archive, Set<String> dead) {
 
     private void refuseMisfit(Situation situation, Findings findings) {
         if (!archive.manifest().cluster().equals(spec.name())) {
-            findings.refuse(Target.CLUSTER, "the backup is of another cluster, named " + archive.manifest().cluster());
+            findings.refuse(
+                    Target.CLUSTER,
+                    "the backup is of another cluster, named "
+                            + archive.manifest().cluster());
             return;
         }
         DataSettings.conflicts(spec, archive.manifest()).forEach(conflict -> findings.refuse(Target.CLUSTER, conflict));
         archive.files().keySet().stream()
                 .filter(path -> !SharedFiles.allowedBy(spec).contains(path))
-                .forEach(path -> findings.refuse(Target.CLUSTER, "the backup holds " + path + ", which the file does not"
-                        + " name as apiServer.args.encryption-provider-config"));
+                .forEach(path -> findings.refuse(
+                        Target.CLUSTER,
+                        "the backup holds " + path + ", which the file does not"
+                                + " name as apiServer.args.encryption-provider-config"));
         Optional<X509Certificate> authority = archive.authority();
         if (authority.isEmpty() || !archive.files().keySet().containsAll(SharedFiles.ETCD)) {
-            findings.refuse(Target.CLUSTER, "the backup lacks the cluster's CA or etcd's, as that of an external etcd does");
+            findings.refuse(
+                    Target.CLUSTER, "the backup lacks the cluster's CA or etcd's, as that of an external etcd does");
             return;
         }
         for (Host host : situation.hosts()) {
-            if (Membership.authority(host.facts()).filter(own -> !Certificates.sameAuthority(own, authority.get())).isPresent()) {
-                findings.refuse(host.target(), "has another CA than the backup, which is therefore of another cluster; if"
-                        + " the backup is the right one, run trueup reset --limit " + host.name());
+            if (Membership.authority(host.facts())
+                    .filter(own -> !Certificates.sameAuthority(own, authority.get()))
+                    .isPresent()) {
+                findings.refuse(
+                        host.target(),
+                        "has another CA than the backup, which is therefore of another cluster; if"
+                                + " the backup is the right one, run trueup reset --limit " + host.name());
             }
         }
     }
@@ -119,7 +130,8 @@ public record Restore(ClusterSpec spec, Archive archive, Set<String> dead) {
                 .with("cluster_id", "restored-" + now.toEpochMilli())
                 .with("bump", Long.toString(bump(archive.manifest().revision(), now)));
         rebuild.then(Change.on(founder.target(), "unpack the snapshot")
-                .because("the backup is of " + archive.manifest().created() + "; whatever was written since will be lost")
+                .because("the backup is of " + archive.manifest().created()
+                        + "; whatever was written since will be lost")
                 .then(upload(founder))
                 .then(RunScript.on(founder.name(), unpack).within(Rebuild.DATA_DEADLINE)));
         rebuild.then(rebuild.stop(RebuildIntent.RESTORE));
@@ -158,6 +170,8 @@ public record Restore(ClusterSpec spec, Archive archive, Set<String> dead) {
                 .collect(Collectors.joining("\n"));
         return Scripts.owning(Script.of(Restore.class, "put-files").using(Script.of(Restore.class, "set-aside")))
                 .with("files", new Secret(lines))
-                .with("stale_keys", archive.files().containsKey(ApiServerFiles.ENCRYPTION) ? "" : ApiServerFiles.ENCRYPTION);
+                .with(
+                        "stale_keys",
+                        archive.files().containsKey(ApiServerFiles.ENCRYPTION) ? "" : ApiServerFiles.ENCRYPTION);
     }
 }

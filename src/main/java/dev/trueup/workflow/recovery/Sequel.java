@@ -33,7 +33,8 @@ final class Sequel implements Operator {
             return first;
         }
         Outcome second = locked.apply(Scope.EVERYTHING, allowed, APPROVED);
-        List<Change> applied = Stream.concat(first.applied().stream(), second.applied().stream()).toList();
+        List<Change> applied = Stream.concat(first.applied().stream(), second.applied().stream())
+                .toList();
         if (second.ending() == Outcome.Ending.DONE) {
             return new Outcome(Outcome.Ending.DONE, applied, without(dead, second.last()), List.of());
         }
@@ -47,13 +48,20 @@ final class Sequel implements Operator {
         List<Notice> notices = new ArrayList<>(plan.notices());
         for (String name : new TreeSet<>(dead)) {
             if (unreachable.remove(name) != null) {
-                notices.add(new Notice(
-                        Target.host(name),
-                        "is still in the file; when it is back, run trueup apply, or else take it out and pass --prune"));
+                notices.add(
+                        new Notice(
+                                Target.host(name),
+                                "is still in the file; when it is back, run trueup apply, or else take it out and pass --prune"));
             }
         }
         return new Plan(
-                plan.changes(), plan.deferred(), plan.problems(), notices, plan.symptoms(), plan.leftOut(), unreachable);
+                plan.changes(),
+                plan.deferred(),
+                plan.problems(),
+                notices,
+                plan.symptoms(),
+                plan.leftOut(),
+                unreachable);
     }
 
     @Override

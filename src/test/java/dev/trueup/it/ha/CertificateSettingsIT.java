@@ -31,7 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CertificateSettingsIT {
     private static final String COPY = "/etc/kubernetes/cilium/etcd-client.crt";
-    private static final Issued CA = Issued.authority("Example CA", Instant.now().plus(Duration.ofDays(3650)));
+    private static final Issued CA =
+            Issued.authority("Example CA", Instant.now().plus(Duration.ofDays(3650)));
 
     @AutoClose
     private static final TestLab LAB = TestLab.of(HostOptions.controlPlane("cp1"), HostOptions.worker("w1"));
@@ -51,7 +52,10 @@ class CertificateSettingsIT {
         assertThat(Served.onDisk(w1, Layout.CA)).isEqualTo(CA.certificate());
         assertThat(Certificates.end(brief)).isBefore(Instant.now().plusSeconds(150));
         assertThat(cluster.logs()).doesNotContain(CA.keyPem().lines().toList().get(2));
-        Await.until("the expiry", Cluster.PATIENCE, () -> !cp1.exec("kubectl --request-timeout 5s get nodes").succeeded());
+        Await.until(
+                "the expiry",
+                Cluster.PATIENCE,
+                () -> !cp1.exec("kubectl --request-timeout 5s get nodes").succeeded());
         assertThat(Instant.now()).isAfter(Certificates.end(brief).minusSeconds(5));
 
         edit(certificates -> certificates.put("validity", "90d"));
@@ -139,7 +143,9 @@ class CertificateSettingsIT {
         assertThat(renewal.exitCode()).as(renewal.stdout() + renewal.stderr()).isZero();
         Served.listed(LAB).forEach((name, row) -> {
             boolean kept = name.endsWith("ca.crt") || name.endsWith("/kubelet.crt");
-            assertThat(row.path("serial").equals(before.get(name).path("serial"))).as(name).isEqualTo(kept);
+            assertThat(row.path("serial").equals(before.get(name).path("serial")))
+                    .as(name)
+                    .isEqualTo(kept);
             assertThat(row.at("/served/state").asString("same")).as(name).isEqualTo("same");
         });
         assertThat(LAB.trueup("certs").run().stdout()).contains("6443: this one");
@@ -157,7 +163,8 @@ class CertificateSettingsIT {
     }
 
     private static void useCa(Issued ca) {
-        edit(certificates -> certificates.putObject("ca").put("certificate", ca.pem()).put("key", ca.keyPem()));
+        edit(certificates ->
+                certificates.putObject("ca").put("certificate", ca.pem()).put("key", ca.keyPem()));
     }
 
     private static void edit(Consumer<ObjectNode> edit) {

@@ -50,9 +50,15 @@ class CertificatesIT {
             Concurrently.forEach(CONTROL_PLANES, name -> issueForSeconds(LAB.host(name)));
             List.of("cp1", "cp3", "w1").forEach(name -> giveKubeletAnExpiredCertificate(LAB.host(name)));
             X509Certificate brief = Served.onDisk(LAB.host("cp3"), Layout.certificate("etcd/peer"));
-            Await.until("the expiry", Cluster.PATIENCE, () -> Instant.now().isAfter(Certificates.end(brief).plusSeconds(5)));
+            Await.until(
+                    "the expiry",
+                    Cluster.PATIENCE,
+                    () -> Instant.now().isAfter(Certificates.end(brief).plusSeconds(5)));
             List.of("cp2", "cp3").forEach(name -> LAB.host(name).run(END_PODS));
-            assertThat(LAB.host("cp1").exec("kubectl --request-timeout 5s get nodes").succeeded()).isFalse();
+            assertThat(LAB.host("cp1")
+                            .exec("kubectl --request-timeout 5s get nodes")
+                            .succeeded())
+                    .isFalse();
             assertThat(Served.listed(LAB.lab()))
                     .hasEntrySatisfying("cp2 " + Layout.certificate("apiserver"), CertificatesIT::assertExpired)
                     .hasEntrySatisfying("w1 " + Layout.KUBELET_CONF, CertificatesIT::assertExpired);
@@ -64,9 +70,11 @@ class CertificatesIT {
         Instant months = Instant.now().plus(Duration.ofDays(300));
         for (String name : CONTROL_PLANES) {
             assertThat(List.of(6443, 2379, 2380))
-                    .allMatch(port -> Certificates.end(Served.at(LAB.host(name), port)).isAfter(months));
+                    .allMatch(port ->
+                            Certificates.end(Served.at(LAB.host(name), port)).isAfter(months));
         }
-        assertThat(Served.listed(LAB.lab()).values()).allMatch(row -> row.path("state").asString().equals("valid"));
+        assertThat(Served.listed(LAB.lab()).values())
+                .allMatch(row -> row.path("state").asString().equals("valid"));
         assertThat(LAB.identity()).isEqualTo(identity);
         LAB.assertStandard();
     }
@@ -89,7 +97,9 @@ class CertificatesIT {
             assertThat(kills).contains("start cp2: restart etcd", "start cp2: restart kube-scheduler");
             writer.assertNothingLost();
         }
-        assertThat(Served.at(cp2, 6443)).isNotEqualTo(before).isEqualTo(Served.onDisk(cp2, Layout.certificate("apiserver")));
+        assertThat(Served.at(cp2, 6443))
+                .isNotEqualTo(before)
+                .isEqualTo(Served.onDisk(cp2, Layout.certificate("apiserver")));
         assertThat(Certificates.end(Served.at(cp2, 2380))).isAfter(began.plus(Duration.ofDays(365)));
         assertThat(Served.at(LAB.host("cp3"), 6443)).isEqualTo(others);
         assertThat(Served.onDisk(LAB.host("w1"), Layout.KUBELET_CLIENT_PEM).getPublicKey())
@@ -108,7 +118,8 @@ class CertificatesIT {
         assertThat(LAB.cluster().apply()).containsExactly("cp1: repair certificates and kubeconfigs");
 
         assertThat(cp1.run(digests)).isEqualTo(before).isEqualTo(LAB.host("cp3").run(digests));
-        assertThat(LAB.cluster().logs()).doesNotContain(cp1.run("sed -n 3p /etc/kubernetes/pki/ca.key").strip());
+        assertThat(LAB.cluster().logs())
+                .doesNotContain(cp1.run("sed -n 3p /etc/kubernetes/pki/ca.key").strip());
         LAB.assertStandard();
     }
 

@@ -64,7 +64,8 @@ class ControlPlanesIT {
             LAB.lab().editFile(file -> file.withObject("/apiServer/args").put("event-ttl", "2h"));
             LAB.cluster().apply();
 
-            PLANES.forEach(host -> assertThat(commandLine(host, "kube-apiserver")).contains("--event-ttl=2h"));
+            PLANES.forEach(
+                    host -> assertThat(commandLine(host, "kube-apiserver")).contains("--event-ttl=2h"));
             writer.assertNothingLost();
             assertThat(writer.failures()).isEmpty();
         }
@@ -73,7 +74,8 @@ class ControlPlanesIT {
     @Test
     void membersRestartOneAtATimeAndTheLeaderLast() {
         LAB.standard();
-        String leader = PLANES.stream().filter(ControlPlanesIT::leads).findFirst().orElseThrow();
+        String leader =
+                PLANES.stream().filter(ControlPlanesIT::leads).findFirst().orElseThrow();
         try (Writer writer = new Writer(LAB)) {
             LAB.lab().editFile(file -> file.withObject("/etcd/args").put("snapshot-count", "9000"));
 
@@ -94,15 +96,17 @@ class ControlPlanesIT {
         LAB.lab().editFile(file -> file.withObject("/apiServer/encryption").put("keyName", "second"));
         LAB.cluster().apply();
 
-        String key = Base64.getEncoder().encodeToString("/registry/secrets/default/shared".getBytes(StandardCharsets.UTF_8));
+        String key =
+                Base64.getEncoder().encodeToString("/registry/secrets/default/shared".getBytes(StandardCharsets.UTF_8));
         byte[] stored = Base64.getDecoder()
-                .decode(etcd("cp3", "kv/range", "{\"key\": \"" + key + "\"}").at("/kvs/0/value").asString());
+                .decode(etcd("cp3", "kv/range", "{\"key\": \"" + key + "\"}")
+                        .at("/kvs/0/value")
+                        .asString());
         assertThat(new String(stored, StandardCharsets.ISO_8859_1)).startsWith("k8s:enc:secretbox:v1:second:");
-        PLANES.forEach(host -> assertThat(
-                        LAB.host(host).run("kubectl get secret shared -o jsonpath={.data.word} | base64 -d"))
-                .isEqualTo("swordfish"));
+        PLANES.forEach(
+                host -> assertThat(LAB.host(host).run("kubectl get secret shared -o jsonpath={.data.word} | base64 -d"))
+                        .isEqualTo("swordfish"));
 
-        
         LAB.kubectl("delete secret shared");
     }
 
@@ -153,11 +157,18 @@ class ControlPlanesIT {
     @Test
     void aStrandedLearnerIsRemovedAndAnEmptiedMemberRejoins() {
         LAB.standard();
-        Await.until("etcd to take a learner", Cluster.PATIENCE, () -> LAB.host("cp2")
-                .exec(ETCD_CALL.formatted("cluster/member/add", "{\"peerURLs\": [\"https://10.77.0.99:2380\"], \"isLearner\": true}"))
-                .succeeded());
+        Await.until(
+                "etcd to take a learner",
+                Cluster.PATIENCE,
+                () -> LAB.host("cp2")
+                        .exec(ETCD_CALL.formatted(
+                                "cluster/member/add",
+                                "{\"peerURLs\": [\"https://10.77.0.99:2380\"], \"isLearner\": true}"))
+                        .succeeded());
         try (Writer writer = new Writer(LAB)) {
-            LAB.host("cp1").run("systemctl stop kubelet; pkill -KILL -x etcd; rm -r /var/lib/etcd/member; systemctl start kubelet");
+            LAB.host("cp1")
+                    .run(
+                            "systemctl stop kubelet; pkill -KILL -x etcd; rm -r /var/lib/etcd/member; systemctl start kubelet");
 
             assertThat(LAB.cluster().apply()).contains("cluster: remove the etcd learner 10.77.0.99", "cp1: join etcd");
             LAB.assertStandard();

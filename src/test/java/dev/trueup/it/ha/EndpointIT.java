@@ -56,7 +56,8 @@ class EndpointIT {
             assertDefault();
 
             outlive("cp1", writer, () -> {
-                assertThat(operatorsServer()).isEqualTo("https://" + lab.host("cp2").address() + ":6443");
+                assertThat(operatorsServer())
+                        .isEqualTo("https://" + lab.host("cp2").address() + ":6443");
                 assertOperatorGetsIn();
                 assertThat(lab.cluster().plan().stdout()).doesNotContain("balancer");
             });
@@ -71,10 +72,12 @@ class EndpointIT {
             setEndpoint(endpoint -> endpoint.put("virtualIp", VIP));
             lab.cluster().apply();
             assertEverythingUses(VIP + ":6443");
-            assertThat(lab.host("w1").run("cat /etc/hosts; ls /etc/trueup")).doesNotContain("trueup.internal", "balancer");
+            assertThat(lab.host("w1").run("cat /etc/hosts; ls /etc/trueup"))
+                    .doesNotContain("trueup.internal", "balancer");
             assertThat(operatorsServer()).isEqualTo("https://" + VIP + ":6443");
 
-            setEndpoint(endpoint -> endpoint.put("virtualIp", VIP).put("interface", "eth0").put("routerId", 77));
+            setEndpoint(endpoint ->
+                    endpoint.put("virtualIp", VIP).put("interface", "eth0").put("routerId", 77));
             assertThat(lab.cluster().apply()).hasSize(3).allMatch(change -> change.endsWith("update the virtual IP"));
             assertThat(lab.host("cp2").run("cat /run/trueup-vip/vip.conf")).contains("virtual_router_id 77");
             Await.until("one holder", Cluster.PATIENCE, () -> holders().size() == 1);
@@ -117,7 +120,8 @@ class EndpointIT {
             assertThat(servedNames()).contains(SECOND).doesNotContain(FIRST);
             writer.assertNothingLost();
         }
-        assertThat(lab.host("w1").run("cat /var/lib/kubelet/pki/kubelet-client-current.pem")).isEqualTo(credentials);
+        assertThat(lab.host("w1").run("cat /var/lib/kubelet/pki/kubelet-client-current.pem"))
+                .isEqualTo(credentials);
 
         setEndpoint(_ -> {});
         Set<String> kills = lab.killAtEveryBoundary(
@@ -145,9 +149,12 @@ class EndpointIT {
     }
 
     private static void assertDefault() {
-        String name = lab.host("w1").run("awk '/ # trueup$/ { print $2 }' /etc/hosts").strip();
+        String name =
+                lab.host("w1").run("awk '/ # trueup$/ { print $2 }' /etc/hosts").strip();
         assertEverythingUses(name + ":6443");
-        assertThat(lab.host("w1").run("grep -h ' # trueup$' /etc/hosts /proc/$(pgrep -x kube-proxy)/root/etc/hosts").lines())
+        assertThat(lab.host("w1")
+                        .run("grep -h ' # trueup$' /etc/hosts /proc/$(pgrep -x kube-proxy)/root/etc/hosts")
+                        .lines())
                 .containsExactly("127.0.0.1 " + name + " # trueup", "127.0.0.1 " + name + " # trueup");
         for (String controlPlane : CONTROL_PLANES) {
             LabHost host = lab.host(controlPlane);
@@ -157,7 +164,6 @@ class EndpointIT {
         }
     }
 
-    
     private static void assertEverythingUses(String endpoint) {
         lab.assertStandard();
         String server = "server: https://" + endpoint + "\n";
@@ -176,7 +182,8 @@ class EndpointIT {
     /** The names in the certificate that cp1's API server presents. */
     private static String servedNames() {
         return lab.host("cp1")
-                .run("openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -ext subjectAltName");
+                .run(
+                        "openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -ext subjectAltName");
     }
 
     private static List<String> holders() {
@@ -195,7 +202,10 @@ class EndpointIT {
     private static void assertOperatorGetsIn() {
         Lab machine = lab.lab().lab();
         Path file = machine.directory().resolve("operator.conf");
-        lab.lab().trueup("kubeconfig", "--force", "--write", file.toString()).run().orFail("write the kubeconfig");
+        lab.lab()
+                .trueup("kubeconfig", "--force", "--write", file.toString())
+                .run()
+                .orFail("write the kubeconfig");
         List<String> words = List.of(
                 machine.binary(machine.kubernetes(), "kubectl").toString(),
                 "--kubeconfig=" + file,
@@ -217,13 +227,13 @@ class EndpointIT {
     private static void startUsersBalancer() {
         LabHost front = lab.host("w1");
         String servers = CONTROL_PLANES.stream()
-                .map(name -> "  server %s %s:6443\n".formatted(name, lab.host(name).address()))
+                .map(name ->
+                        "  server %s %s:6443\n".formatted(name, lab.host(name).address()))
                 .collect(Collectors.joining());
         front.shell("""
                         cat >/run/users-balancer.cfg
                         systemctl stop users-balancer 2>/dev/null
-                        systemd-run --quiet --collect --unit users-balancer --service-type notify haproxy -Ws -f /run/users-balancer.cfg""")
-                .input("""
+                        systemd-run --quiet --collect --unit users-balancer --service-type notify haproxy -Ws -f /run/users-balancer.cfg""").input("""
                         global
                           maxconn 500
                         listen api
@@ -235,11 +245,10 @@ class EndpointIT {
                           option redispatch 1
                           option httpchk GET /readyz
                           default-server check check-ssl verify none inter 1s tcp-ut 5s
-                        """ + servers)
-                .run()
-                .orFail("start the user's balancer");
+                        """ + servers).run().orFail("start the user's balancer");
         for (String name : List.of(FIRST, SECOND)) {
-            HaLab.STANDARD.forEach(host -> lab.host(host).run("echo " + front.address() + " " + name + " >>/etc/hosts"));
+            HaLab.STANDARD.forEach(
+                    host -> lab.host(host).run("echo " + front.address() + " " + name + " >>/etc/hosts"));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.trueup.it.support.HaLab;
 import dev.trueup.it.support.Writer;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
+import dev.trueup.schema.Covers;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,13 +35,16 @@ class EtcdHostsIT {
 
             LAB.assertSettled("cp1", "w1", "e3");
             assertThat(LAB.members("e4")).containsExactly("e2", "e3", "e4");
-            assertThat(etcdServers()).contains(LAB.host("e4").address()).doesNotContain(LAB.host("e1").address());
+            assertThat(etcdServers())
+                    .contains(LAB.host("e4").address())
+                    .doesNotContain(LAB.host("e1").address());
             assertThat(LAB.host("e1").exec("pgrep -x etcd").succeeded()).isFalse();
             writer.assertNothingLost();
         }
     }
 
     @Test
+    @Covers({"etcd.external.endpoints", "etcd.external.caFile", "etcd.external.certFile", "etcd.external.keyFile"})
     void anExternalEtcdIsUsedAndNeverSwapped() {
         LAB.blank("cp1", "w1", "e1");
         LAB.list("cp1", "w1");
@@ -51,24 +55,27 @@ class EtcdHostsIT {
 
         LAB.assertSettled("cp1", "w1");
         assertThat(etcdServers()).isEqualTo("https://" + address + ":2379");
-        assertThat(LAB.host("cp1").run("ls /etc/kubernetes/manifests /etc/kubernetes/pki")).doesNotContain("etcd");
+        assertThat(LAB.host("cp1").run("ls /etc/kubernetes/manifests /etc/kubernetes/pki"))
+                .doesNotContain("etcd");
 
         connectTo("https://" + address + ":2379,https://" + address + ":2479", "second");
         LAB.cluster().apply();
         assertThat(etcdServers()).endsWith(":2479");
-        assertThat(LAB.host("cp1").run("cat /proc/$(pgrep -x kube-apiserver)/cmdline")).contains("/etc/second/client.key");
+        assertThat(LAB.host("cp1").run("cat /proc/$(pgrep -x kube-apiserver)/cmdline"))
+                .contains("/etc/second/client.key");
 
         LAB.list("cp1", "w1");
         assertThat(LAB.cluster().refusal()).contains("name it in etcd.external");
     }
 
     private static void connectTo(String endpoints, String folder) {
-        LAB.lab().editFile(file -> file.putObject("etcd")
-                .putObject("external")
-                .put("endpoints", endpoints)
-                .put("caFile", "/etc/" + folder + "/ca.crt")
-                .put("certFile", "/etc/" + folder + "/client.crt")
-                .put("keyFile", "/etc/" + folder + "/client.key"));
+        LAB.lab()
+                .editFile(file -> file.putObject("etcd")
+                        .putObject("external")
+                        .put("endpoints", endpoints)
+                        .put("caFile", "/etc/" + folder + "/ca.crt")
+                        .put("certFile", "/etc/" + folder + "/client.crt")
+                        .put("keyFile", "/etc/" + folder + "/client.key"));
     }
 
     /** One self-signed certificate is the CA, the server and the client. */

@@ -68,7 +68,8 @@ class MembershipIT {
             ha.list("cp1", "cp2", "cp3", "w1");
             Set<String> kills = ha.killAtEveryBoundary(at -> at.contains(" cp4: "), "remove", "cp4", "w2", "--yes");
 
-            assertThat(kills).contains("start cp4: remove its etcd member", "done cp4: clean the host, if it can be reached");
+            assertThat(kills)
+                    .contains("start cp4: remove its etcd member", "done cp4: clean the host, if it can be reached");
             ha.assertStandard();
             assertClean("cp4");
             assertNoTraceOf("cp4");
@@ -93,7 +94,8 @@ class MembershipIT {
             ha.kubectl("cordon w2");
             assertThat(cluster.tryApply("--replace", "w2").stdout()).contains("default/keep-one");
             assertThat(cordonOf("w2")).isEqualTo("true");
-            assertThat(ha.kubectl("get pod guarded -o jsonpath={.status.phase}")).isEqualTo("Running");
+            assertThat(ha.kubectl("get pod guarded -o jsonpath={.status.phase}"))
+                    .isEqualTo("Running");
 
             ha.kubectl("delete poddisruptionbudget keep-one");
             String oldNode = uidOf("w2");
@@ -122,7 +124,10 @@ class MembershipIT {
         try (Writer writer = new Writer(ha)) {
             assertThat(cluster.apply("--replace", "cp1"))
                     .containsSubsequence(
-                            "cp1: drain the Node", "cp1: remove its etcd member", "cp1: clean the host", "cp1: join etcd")
+                            "cp1: drain the Node",
+                            "cp1: remove its etcd member",
+                            "cp1: clean the host",
+                            "cp1: join etcd")
                     .containsOnlyOnce("cp1: clean the host");
             ha.assertStandard();
             assertThat(uidOf("cp1")).isNotEqualTo(oldNode);
@@ -137,13 +142,17 @@ class MembershipIT {
             cluster.apply();
             ha.assertSettled("cp1", "cp2", "cp3", "w1");
             assertThat(ha.members("cp1")).containsExactly("cp1", "cp2");
-            assertThat(ha.host("cp3").run("cd /etc/kubernetes && find . -type f").lines())
+            assertThat(ha.host("cp3")
+                            .run("cd /etc/kubernetes && find . -type f")
+                            .lines())
                     .containsExactlyInAnyOrder("./kubelet.conf", "./pki/ca.crt");
             assertThat(ha.host("cp3").run("ls /var/lib/etcd")).startsWith("trueup-discarded-");
             assertThat(ha.kubectl("get node cp3 -o 'jsonpath={.metadata.labels} {.spec.taints}'"))
                     .doesNotContain("control-plane", "exclude-from-external");
 
-            Output reset = ha.lab().trueup("reset", "--limit", "cp2", "--allow", "reset").run();
+            Output reset = ha.lab()
+                    .trueup("reset", "--limit", "cp2", "--allow", "reset")
+                    .run();
             assertThat(reset.exitCode()).as(reset.stdout() + reset.stderr()).isZero();
             assertThat(reset.stdout()).doesNotContain("every object");
             assertThat(ha.members("cp1")).containsExactly("cp1");
@@ -163,7 +172,8 @@ class MembershipIT {
         return Cluster.json(output)
                 .at("/remaining/notices")
                 .valueStream()
-                .map(notice -> notice.path("target").asString() + ": " + notice.path("message").asString())
+                .map(notice -> notice.path("target").asString() + ": "
+                        + notice.path("message").asString())
                 .collect(Collectors.joining("\n"));
     }
 
@@ -183,7 +193,8 @@ class MembershipIT {
     }
 
     private static String cordonOf(String node) {
-        return ha.kubectl("get node " + node + " -o 'jsonpath={.spec.unschedulable}{.metadata.annotations.trueup\\.internal/cordoned}'");
+        return ha.kubectl("get node " + node
+                + " -o 'jsonpath={.spec.unschedulable}{.metadata.annotations.trueup\\.internal/cordoned}'");
     }
 
     private static String uidOf(String node) {
@@ -191,8 +202,12 @@ class MembershipIT {
     }
 
     private static void assertClean(String name) {
-        assertThat(ha.host(name).exec("find /etc/kubernetes /var/lib/kubelet /var/lib/etcd -type f").stdout()).isEmpty();
-        assertThat(ha.host(name).exec("pgrep -lx 'kubelet|etcd|kube-apiserver'").stdout()).isEmpty();
+        assertThat(ha.host(name)
+                        .exec("find /etc/kubernetes /var/lib/kubelet /var/lib/etcd -type f")
+                        .stdout())
+                .isEmpty();
+        assertThat(ha.host(name).exec("pgrep -lx 'kubelet|etcd|kube-apiserver'").stdout())
+                .isEmpty();
     }
 
     private static void assertNoTraceOf(String name) {
@@ -201,8 +216,11 @@ class MembershipIT {
                 "the API's endpoints to lose " + name,
                 Cluster.PATIENCE,
                 () -> !ha.kubectl("get endpointslice kubernetes -o json").contains(address));
-        assertThat(ha.kubectl("get pods -A --field-selector spec.nodeName=" + name + " -o name")).isEmpty();
-        assertThat(ha.kubectl("-n kube-node-lease get leases -o name").lines()).noneMatch(lease -> lease.endsWith("/" + name));
-        assertThat(ha.kubectl("-n kube-system get configmaps -o yaml")).doesNotContain(ha.host(name).address() + ":");
+        assertThat(ha.kubectl("get pods -A --field-selector spec.nodeName=" + name + " -o name"))
+                .isEmpty();
+        assertThat(ha.kubectl("-n kube-node-lease get leases -o name").lines())
+                .noneMatch(lease -> lease.endsWith("/" + name));
+        assertThat(ha.kubectl("-n kube-system get configmaps -o yaml"))
+                .doesNotContain(ha.host(name).address() + ":");
     }
 }

@@ -61,7 +61,8 @@ class RecoveryIT {
     void refusesBadArchivesAndANeedlessRecoveryBeforeAnyChange() throws IOException {
         Path archive = backup();
         assertThat(archive).hasParent(LAB.lab().home().resolve(".local/state/trueup/backups/lab"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(archive))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(archive)))
+                .isEqualTo("rw-------");
         byte[] content = Files.readAllBytes(archive);
         content[content.length / 2] ^= 1;
         Path damaged = Files.write(folder.resolve("damaged.tar.gz"), content);
@@ -101,9 +102,12 @@ class RecoveryIT {
                     .path("name")
                     .asString();
 
-            List<String> done = Cluster.titles(succeeds("etcd", "defrag", "--yes").path("applied"));
+            List<String> done =
+                    Cluster.titles(succeeds("etcd", "defrag", "--yes").path("applied"));
 
-            assertThat(done).hasSize(4).endsWith(leader + ": compact and defragment etcd", "cluster: clear the NOSPACE alarm");
+            assertThat(done)
+                    .hasSize(4)
+                    .endsWith(leader + ": compact and defragment etcd", "cluster: clear the NOSPACE alarm");
             assertThat(members()).hasSize(3).allSatisfy(member -> {
                 assertThat(member.path("alarms")).isEmpty();
                 assertThat(member.path("size").asLong()).isLessThan(16L << 20);
@@ -127,9 +131,14 @@ class RecoveryIT {
             Concurrently.forEach(List.of("cp1", "cp3"), name -> LAB.host(name).boot());
             for (String name : List.of("cp1", "cp3")) {
                 String logs = "cat /var/log/pods/kube-system_etcd-*/etcd/*.log";
-                Await.until(name + " to learn that it is removed", Cluster.PATIENCE,
+                Await.until(
+                        name + " to learn that it is removed",
+                        Cluster.PATIENCE,
                         () -> LAB.host(name).exec(logs).stdout().contains("permanently removed from the cluster"));
-                assertThat(LAB.host(name).exec("curl -sf -m 5 127.0.0.1:2381/health").succeeded()).isFalse();
+                assertThat(LAB.host(name)
+                                .exec("curl -sf -m 5 127.0.0.1:2381/health")
+                                .succeeded())
+                        .isFalse();
             }
             LAB.cluster().apply();
             writer.assertNothingLost();
@@ -145,7 +154,9 @@ class RecoveryIT {
         Path key = Files.write(folder.resolve("key"), pair.getPrivate().getEncoded());
         LAB.lab().editFile(file -> {
             file.withObject("/apiServer/encryption").put("provider", "secretbox");
-            file.putObject("backup").put("directory", folder.toString()).put("recipients", pair.getPublic().toString());
+            file.putObject("backup")
+                    .put("directory", folder.toString())
+                    .put("recipients", pair.getPublic().toString());
         });
         LAB.cluster().apply();
         String identity = LAB.identity();
@@ -161,7 +172,12 @@ class RecoveryIT {
 
             Set<String> kills = LAB.killAtEveryBoundary(
                     RESTORE_STEP.asMatchPredicate(),
-                    "restore", archive.toString(), "--identity", key.toString(), "--allow", "restore");
+                    "restore",
+                    archive.toString(),
+                    "--identity",
+                    key.toString(),
+                    "--allow",
+                    "restore");
 
             assertThat(kills).hasSize(10);
             writer.awaitWrites();
@@ -169,12 +185,13 @@ class RecoveryIT {
         }
         LAB.assertStandard();
         assertThat(LAB.identity()).isEqualTo(identity);
-        assertThat(LAB.kubectl("get secret " + secret + " -o jsonpath={.data.word} | base64 -d")).isEqualTo("unspoken");
+        assertThat(LAB.kubectl("get secret " + secret + " -o jsonpath={.data.word} | base64 -d"))
+                .isEqualTo("unspoken");
         assertThat(LAB.host("cp3").run(ETCD + """
                 etcd kv/range "{\\"key\\": \\"$(printf /registry/secrets/default/%s | base64 -w 0)\\"}" |
-                  sed 's/.*"value":"\\([^"]*\\).*/\\1/' | base64 -d | head -c 17""".formatted(secret)))
-                .isEqualTo("k8s:enc:secretbox");
-        assertThat(worker.run("readlink /var/lib/kubelet/pki/kubelet-client-current.pem")).isEqualTo(credentials);
+                  sed 's/.*"value":"\\([^"]*\\).*/\\1/' | base64 -d | head -c 17""".formatted(secret))).isEqualTo("k8s:enc:secretbox");
+        assertThat(worker.run("readlink /var/lib/kubelet/pki/kubelet-client-current.pem"))
+                .isEqualTo(credentials);
         assertWorkerTakesNewPods();
     }
 
@@ -184,9 +201,11 @@ class RecoveryIT {
             List<String> saved = writer.acknowledged();
             String[] restore = {"restore", backup().toString(), "--allow", "restore"};
             String later = "later-" + UUID.randomUUID();
-            long revision = Long.parseLong(LAB.kubectl("create configmap " + later + " -o jsonpath={.metadata.resourceVersion}"));
+            long revision = Long.parseLong(
+                    LAB.kubectl("create configmap " + later + " -o jsonpath={.metadata.resourceVersion}"));
             try (Background run = Background.start(LAB.lab().trueup(restore))) {
-                assertThat(run.awaitLine(line -> line.contains("done: stop the control plane"))).isPresent();
+                assertThat(run.awaitLine(line -> line.contains("done: stop the control plane")))
+                        .isPresent();
                 run.kill();
             }
             assertThat(fails("apply", "--yes")).contains("trueup restore has stopped it", "Nothing was changed");
@@ -195,12 +214,14 @@ class RecoveryIT {
 
             writer.awaitWrites();
             assertThat(configMaps()).containsAll(saved).doesNotContain(later);
-            assertThat(Long.parseLong(LAB.kubectl("create configmap " + later + " -o jsonpath={.metadata.resourceVersion}")))
+            assertThat(Long.parseLong(
+                            LAB.kubectl("create configmap " + later + " -o jsonpath={.metadata.resourceVersion}")))
                     .isGreaterThan(revision + 1_000_000);
         }
         LAB.assertStandard();
         for (String name : CONTROL_PLANES) {
-            assertThat(LAB.host(name).run("ls /var/lib/etcd/trueup-discarded-*")).contains("wal");
+            assertThat(LAB.host(name).run("ls /var/lib/etcd/trueup-discarded-*"))
+                    .contains("wal");
         }
         assertWorkerTakesNewPods();
     }
@@ -209,15 +230,22 @@ class RecoveryIT {
     private static void assertWorkerTakesNewPods() {
         String pods = "-n kube-system %s pods -l k8s-app=kube-proxy --field-selector spec.nodeName=w1";
         LAB.kubectl(pods.formatted("delete") + " --timeout 120s");
-        Await.until("a new pod on w1", Cluster.PATIENCE, () -> LAB.kubectl(pods.formatted("get")).contains("Running"));
+        Await.until(
+                "a new pod on w1",
+                Cluster.PATIENCE,
+                () -> LAB.kubectl(pods.formatted("get")).contains("Running"));
     }
 
     private static List<String> configMaps() {
-        return List.of(LAB.kubectl("get configmaps -o jsonpath={.items[*].metadata.name}").split(" ", -1));
+        return List.of(LAB.kubectl("get configmaps -o jsonpath={.items[*].metadata.name}")
+                .split(" ", -1));
     }
 
     private static List<JsonNode> members() {
-        return Cluster.json(LAB.lab().trueup("status", "-o", "json").run()).path("etcd").valueStream().toList();
+        return Cluster.json(LAB.lab().trueup("status", "-o", "json").run())
+                .path("etcd")
+                .valueStream()
+                .toList();
     }
 
     private static Path backup() {
@@ -226,7 +254,8 @@ class RecoveryIT {
 
     private static JsonNode succeeds(String... command) {
         Output output = LAB.lab()
-                .trueup(Stream.concat(Stream.of(command), Stream.of("-o", "json")).toArray(String[]::new))
+                .trueup(Stream.concat(Stream.of(command), Stream.of("-o", "json"))
+                        .toArray(String[]::new))
                 .run();
         assertThat(output.exitCode()).as("%s", output.stderr()).isZero();
         return Cluster.json(output);

@@ -36,7 +36,9 @@ final class Served {
                 .path("certificates")
                 .valueStream()
                 .collect(Collectors.toMap(
-                        row -> row.path("host").asString() + " " + row.path("path").asString(), row -> row));
+                        row -> row.path("host").asString() + " "
+                                + row.path("path").asString(),
+                        row -> row));
     }
 
     /** A key and a certificate in one text, signed on a control plane with options of openssl x509. */

@@ -50,7 +50,7 @@ public final class HaLab implements AutoCloseable {
         }
         Concurrently.forEach(
                 lab.nodes().stream()
-                        .filter(host -> !STANDARD.contains(host.name()) )
+                        .filter(host -> !STANDARD.contains(host.name()))
                         .toList(),
                 LabHost::erase);
     }
@@ -82,7 +82,7 @@ public final class HaLab implements AutoCloseable {
         lab.editFile(file -> file.withArray("/hosts")
                 .removeIf(host -> !names.contains(host.path("name").asString())));
         lab.editFile(file -> file.withObject("/apiServer/encryption").put("provider", "secretbox"));
- listed = names;
+        listed = names;
     }
 
     /** Gives a listed host other roles, until the file is next written afresh. */
@@ -113,12 +113,12 @@ public final class HaLab implements AutoCloseable {
     public List<String> members(String name) {
         String list = host(name).run("""
                 cd /etc/kubernetes/pki/etcd
-                curl -sSf --http1.1 --cacert ca.crt --cert peer.crt --key peer.key https://%s:2380/members"""
-                .formatted(host(name).address()));
+                curl -sSf --http1.1 --cacert ca.crt --cert peer.crt --key peer.key https://%s:2380/members""".formatted(host(name).address()));
         return JsonMapper.shared()
                 .readTree(list)
                 .valueStream()
-                .map(member -> member.path("name").asString("") + (member.path("isLearner").asBoolean(false) ? "?" : ""))
+                .map(member -> member.path("name").asString("")
+                        + (member.path("isLearner").asBoolean(false) ? "?" : ""))
                 .sorted()
                 .toList();
     }
@@ -167,7 +167,8 @@ public final class HaLab implements AutoCloseable {
     Optional<LabHost> server() {
         return listed.stream()
                 .map(this::host)
-                .filter(host -> host.exec(kubectlOn(host) + " --request-timeout 5s get --raw /readyz").succeeded())
+                .filter(host -> host.exec(kubectlOn(host) + " --request-timeout 5s get --raw /readyz")
+                        .succeeded())
                 .findFirst();
     }
 

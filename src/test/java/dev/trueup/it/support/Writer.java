@@ -44,7 +44,8 @@ public final class Writer implements AutoCloseable {
                 systemd-run --quiet --collect --unit %<s --same-dir sh loop""".formatted(name))
                 .input(String.join(
                         "\n",
-                        config.at("/clusters/0/cluster/certificate-authority-data").asString(),
+                        config.at("/clusters/0/cluster/certificate-authority-data")
+                                .asString(),
                         config.at("/users/0/user/client-certificate-data").asString(),
                         config.at("/users/0/user/client-key-data").asString(),
                         LOOP))
@@ -76,8 +77,14 @@ public final class Writer implements AutoCloseable {
         awaitWrites();
         List<String> acknowledged = acknowledged();
         Set<String> stored = lab.kubectl("get configmaps -o name").lines().collect(Collectors.toSet());
-        assertThat(acknowledged).filteredOn(map -> !stored.contains("configmap/" + map)).isEmpty();
-        System.out.printf("writer: %d acknowledged, %d failed %s%n", acknowledged.size(), failures().size(), failures().stream().limit(8).toList());
+        assertThat(acknowledged)
+                .filteredOn(map -> !stored.contains("configmap/" + map))
+                .isEmpty();
+        System.out.printf(
+                "writer: %d acknowledged, %d failed %s%n",
+                acknowledged.size(),
+                failures().size(),
+                failures().stream().limit(8).toList());
     }
 
     @Override

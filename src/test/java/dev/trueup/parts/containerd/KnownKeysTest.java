@@ -31,6 +31,7 @@ class KnownKeysTest {
 
     @Test
     void withoutADumpNothingIsJudged() {
-        assertThat(KnownKeys.unknown(SETTINGS, ContainerdConfig.read(""), "not found")).isEmpty();
+        assertThat(KnownKeys.unknown(SETTINGS, ContainerdConfig.read(""), "not found"))
+                .isEmpty();
     }
 }

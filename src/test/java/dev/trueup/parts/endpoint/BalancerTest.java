@@ -71,7 +71,8 @@ class BalancerTest {
         install();
         scene.roles.put("w1", "control-plane");
         Host host = scene.situation("").hosts().getLast();
-        assertThat(change(scene.plan(""), "w1", "remove the API balancer").provides()).contains(Stage.system(host));
+        assertThat(change(scene.plan(""), "w1", "remove the API balancer").provides())
+                .contains(Stage.system(host));
     }
 
     @Test
@@ -97,10 +98,12 @@ class BalancerTest {
         install();
         scene.host("w1").reading("pod-hosts-line", "192.0.2.1 " + STABLE);
         LocalShell shell = new LocalShell(root);
-        Path copy = Files.createDirectories(shell.path("/var/lib/kubelet/pods/one")).resolve("etc-hosts");
+        Path copy =
+                Files.createDirectories(shell.path("/var/lib/kubelet/pods/one")).resolve("etc-hosts");
         Files.writeString(copy, "::1 localhost\n192.0.2.1 " + STABLE + " # trueup\n192.0.2.9 alias\n");
         Path mounted = Files.createLink(root.resolve("mounted"), copy);
-        assertThat(shell.run(script(scene.plan(""), "w1", "prepare")).succeeded()).isTrue();
+        assertThat(shell.run(script(scene.plan(""), "w1", "prepare")).succeeded())
+                .isTrue();
         assertThat(mounted).hasContent("::1 localhost\n127.0.0.1 " + STABLE + " # trueup\n192.0.2.9 alias\n");
     }
 }

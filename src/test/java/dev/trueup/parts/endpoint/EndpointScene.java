@@ -51,7 +51,8 @@ final class EndpointScene {
 
     /** Everything uses this endpoint, and the certificates have its name and the others. */
     EndpointScene(String endpoint, String... otherNames) {
-        String[] names = Stream.concat(Stream.of(Endpoint.host(endpoint)), Stream.of(otherNames)).toArray(String[]::new);
+        String[] names = Stream.concat(Stream.of(Endpoint.host(endpoint)), Stream.of(otherNames))
+                .toArray(String[]::new);
         for (String name : List.of("cp1", "cp2", "cp3", "w1")) {
             Seen host = new Seen("192.0.2." + (hosts.size() + 1)).file(Layout.CA, Pki.certificate("ca"));
             if (name.startsWith("cp")) {
@@ -104,7 +105,16 @@ final class EndpointScene {
             file.append("  - {name: %s, address: %1$s.test, roles: [%s]}\n".formatted(name, role));
             nodes.put(
                     name,
-                    new NodeFact(name, name, "v1.33.4", List.of(facts.address()), List.of(), List.of(), Map.of(), Map.of(), List.of()));
+                    new NodeFact(
+                            name,
+                            name,
+                            "v1.33.4",
+                            List.of(facts.address()),
+                            List.of(),
+                            List.of(),
+                            Map.of(),
+                            Map.of(),
+                            List.of()));
             if (silent.contains(name)) {
                 unseen.put(name, new Facts.Silence("no route", true));
             } else {
@@ -122,17 +132,21 @@ final class EndpointScene {
     Plan plan(String more) {
         Findings findings = new Findings();
         Situation situation = situation(more);
-        List.of(new SystemPart(), new EndpointPart(), new KubeProxyPart()).forEach(part -> part.plan(situation, findings));
+        List.of(new SystemPart(), new EndpointPart(), new KubeProxyPart())
+                .forEach(part -> part.plan(situation, findings));
         return findings.toPlan(Map.of());
     }
 
     static List<String> titles(Plan plan) {
-        return plan.changes().stream().map(change -> change.target() + ": " + change.title()).toList();
+        return plan.changes().stream()
+                .map(change -> change.target() + ": " + change.title())
+                .toList();
     }
 
     static Change change(Plan plan, String target, String title) {
         return plan.changes().stream()
-                .filter(change -> change.target().toString().equals(target) && change.title().startsWith(title))
+                .filter(change -> change.target().toString().equals(target)
+                        && change.title().startsWith(title))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(title + " on " + target + " is not among " + titles(plan)));
     }

@@ -52,16 +52,19 @@ class MigrationTest {
     @Test
     void anOldServerIsNoFlawOfTheCredentials() {
         Situation situation = scene.situation(NEW);
-        assertThat(Membership.kubeletFlaw(situation, situation.workersOnly().getFirst())).isEmpty();
+        assertThat(Membership.kubeletFlaw(situation, situation.workersOnly().getFirst()))
+                .isEmpty();
     }
 
     @Test
-    void repointingChangesOnlyTheServerAndRecordsTheFormer(@TempDir Path root) throws IOException, InterruptedException {
+    void repointingChangesOnlyTheServerAndRecordsTheFormer(@TempDir Path root)
+            throws IOException, InterruptedException {
         LocalShell shell = new LocalShell(root);
         Path file = shell.path(Layout.KUBELET_CONF);
         Files.createDirectories(shell.path(Layout.CONFIG));
         Files.writeString(file, kubeconfig("old.test:6443"));
-        assertThat(shell.run(script(scene.plan("endpoint: {address: '[2001:db8::9]:443'}"), "w1", "point")).succeeded())
+        assertThat(shell.run(script(scene.plan("endpoint: {address: '[2001:db8::9]:443'}"), "w1", "point"))
+                        .succeeded())
                 .isTrue();
         assertThat(file).hasContent(kubeconfig("[2001:db8::9]:443"));
         assertThat(shell.path(Layout.ENDPOINT_MOVED)).content().endsWith("\nold.test\n");
@@ -89,7 +92,8 @@ class MigrationTest {
     @Test
     void aKubeconfigCannotTalkANameIntoTheCertificate() {
         scene.host("w1").file(Layout.KUBELET_CONF, kubeconfig("bank.test:443"));
-        assertThat(EndpointNames.tolerated(scene.situation("endpoint: {address: old.test}"))).isEmpty();
+        assertThat(EndpointNames.tolerated(scene.situation("endpoint: {address: old.test}")))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -139,8 +143,10 @@ class MigrationTest {
     void aVirtualIpMustBeFreeAndOnANetworkOfEachControlPlane() {
         assertThat(problems(scene.plan(VIP))).isEmpty();
         assertThat(problems(scene.plan("endpoint: {virtualIp: 198.51.100.9}"))).contains("in none of its networks");
-        assertThat(problems(scene.plan("endpoint: {virtualIp: 198.51.100.9, interface: eth0}"))).isEmpty();
-        assertThat(problems(scene.plan("endpoint: {virtualIp: 192.0.2.100, interface: eth7}"))).contains("no device eth7");
+        assertThat(problems(scene.plan("endpoint: {virtualIp: 198.51.100.9, interface: eth0}")))
+                .isEmpty();
+        assertThat(problems(scene.plan("endpoint: {virtualIp: 192.0.2.100, interface: eth7}")))
+                .contains("no device eth7");
         scene.host("cp2").reading("vip-answers", "yes");
         assertThat(problems(scene.plan(VIP))).contains("already answers at 192.0.2.100");
     }

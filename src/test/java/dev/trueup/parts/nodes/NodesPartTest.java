@@ -39,11 +39,16 @@ class NodesPartTest {
         NodeFact w1 = new NodeFact(
                 "w1", "", "v1.34.3", List.of("192.0.2.2"), List.of(), List.of(), labels, annotations, taints);
         Facts facts = new Facts(
-                Map.of("cp1", new Seen("192.0.2.1").file(Layout.ETCD_MEMBER, "").facts(), "w1", new Seen("192.0.2.2").facts()),
+                Map.of(
+                        "cp1",
+                        new Seen("192.0.2.1").file(Layout.ETCD_MEMBER, "").facts(),
+                        "w1",
+                        new Seen("192.0.2.2").facts()),
                 Map.of(),
                 new Fact.Known<>(new ApiFacts(Map.of(), Map.of("w1", w1), List.of(), List.of())),
                 Map.of(),
-                Endpoint.stable(spec), "cp1");
+                Endpoint.stable(spec),
+                "cp1");
         Findings findings = new Findings();
         new NodesPart().plan(Situation.of(spec, facts).orElseThrow(), findings);
         return findings.toPlan(Map.of());

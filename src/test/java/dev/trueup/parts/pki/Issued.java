@@ -33,7 +33,8 @@ public record Issued(X509Certificate certificate, KeyPair keys) {
     }
 
     public Issued sign(String subject, Instant end, String... names) {
-        X500Name issuer = X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
+        X500Name issuer =
+                X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
         return issue(issuer, keys, new X500Name(subject), newKeys(), end, List.of(names));
     }
 
@@ -43,7 +44,8 @@ public record Issued(X509Certificate certificate, KeyPair keys) {
 
     /** In PKCS #8. */
     public String keyPem() {
-        String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(keys.getPrivate().getEncoded());
+        String body = Base64.getMimeEncoder(64, new byte[] {'\n'})
+                .encodeToString(keys.getPrivate().getEncoded());
         return "-----BEGIN PRIVATE KEY-----\n" + body + "\n-----END PRIVATE KEY-----\n";
     }
 

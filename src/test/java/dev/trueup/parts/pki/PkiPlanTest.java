@@ -30,19 +30,29 @@ class PkiPlanTest {
     void oneHostCreatesTheKeysAndTheOthersWaitForThem() {
         Plan plan = new PkiScene("", "cp2", "cp1", "e1", "w1").plan(false);
 
-        assertThat(outline(plan)).containsExactly("cp1: create certificates and kubeconfigs",
-                "cp2: create certificates and kubeconfigs", "e1: create etcd's certificates");
-        assertThat(issued(plan, "cp1")).contains("pki/ca.key", "pki/etcd/ca.key", "pki/sa.key").doesNotContain("pki/etcd/peer.key");
-        assertThat(issued(plan, "cp2")).contains("pki/apiserver.key").noneMatch(path -> path.matches(".*/(ca|sa).key|.*-ca.key"));
+        assertThat(outline(plan))
+                .containsExactly(
+                        "cp1: create certificates and kubeconfigs",
+                        "cp2: create certificates and kubeconfigs",
+                        "e1: create etcd's certificates");
+        assertThat(issued(plan, "cp1"))
+                .contains("pki/ca.key", "pki/etcd/ca.key", "pki/sa.key")
+                .doesNotContain("pki/etcd/peer.key");
+        assertThat(issued(plan, "cp2"))
+                .contains("pki/apiserver.key")
+                .noneMatch(path -> path.matches(".*/(ca|sa).key|.*-ca.key"));
         assertThat(variable(plan, "e1", "files")).containsExactly("pki/etcd/ca.crt", "pki/etcd/ca.key");
         assertThat(issued(plan, "e1")).hasSize(6).allMatch(path -> path.startsWith("pki/etcd/"));
     }
 
     @Test
     void anExternalEtcdGetsNoCertificates() {
-        String external = "etcd: {external: {endpoints: ['https://192.0.2.9:2379'], caFile: /e/ca, certFile: /e/crt, keyFile: /e/key}}";
+        String external =
+                "etcd: {external: {endpoints: ['https://192.0.2.9:2379'], caFile: /e/ca, certFile: /e/crt, keyFile: /e/key}}";
 
-        assertThat(issued(new PkiScene(external, "cp1").plan(false), "cp1")).isNotEmpty().noneMatch(path -> path.contains("etcd"));
+        assertThat(issued(new PkiScene(external, "cp1").plan(false), "cp1"))
+                .isNotEmpty()
+                .noneMatch(path -> path.contains("etcd"));
     }
 
     @Test
@@ -74,7 +84,9 @@ class PkiPlanTest {
         three.pair("cp3", "etcd/ca", Issued.authority("etcd-ca", FAR));
 
         assertThat(refusals(three.plan(false)))
-                .contains("cp2: has another /etc/kubernetes/pki/sa.key", "cp3: has another /etc/kubernetes/pki/etcd/ca.key");
+                .contains(
+                        "cp2: has another /etc/kubernetes/pki/sa.key",
+                        "cp3: has another /etc/kubernetes/pki/etcd/ca.key");
     }
 
     @ParameterizedTest
@@ -92,7 +104,9 @@ class PkiPlanTest {
         three.installed(FAR, "cp1", "cp2", "cp3");
         List.of("cp1", "cp2", "cp3").forEach(host -> three.loseKey(host, "sa"));
 
-        assertThat(three.plan(false).changes()).hasSize(3).allMatch(change -> change.consent().isPresent());
+        assertThat(three.plan(false).changes())
+                .hasSize(3)
+                .allMatch(change -> change.consent().isPresent());
     }
 
     @Test
@@ -108,7 +122,8 @@ class PkiPlanTest {
         three.installed(SOON, "cp1", "cp2", "cp3");
 
         assertThat(three.plan(true).changes()).hasSize(3);
-        assertThat(three.plan(new PkiPart(true, Seen.NOW.minusSeconds(601))).changes()).isEmpty();
+        assertThat(three.plan(new PkiPart(true, Seen.NOW.minusSeconds(601))).changes())
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -122,13 +137,18 @@ class PkiPlanTest {
     @Test
     void theFilesCaIsUsedForANewClusterAndRefusedForAnother() {
         Issued own = Issued.authority("own", FAR);
-        String field = "certificates: " + Yaml.tree(Map.of("ca", Map.of("certificate", own.pem(), "key", own.keyPem())));
+        String field =
+                "certificates: " + Yaml.tree(Map.of("ca", Map.of("certificate", own.pem(), "key", own.keyPem())));
 
         Plan plan = new PkiScene(field, "cp1").plan(false);
 
         assertThat(issued(plan, "cp1")).contains("pki/sa.key").doesNotContain("pki/ca.key");
-        assertThat(((RunScript) plan.changes().getFirst().steps().getFirst()).script().secrets()).containsKey("parcel");
-        assertThat(refusals(new PkiScene(field, "cp1").installed(FAR, "cp1").plan(false))).contains("trusts another CA");
+        assertThat(((RunScript) plan.changes().getFirst().steps().getFirst())
+                        .script()
+                        .secrets())
+                .containsKey("parcel");
+        assertThat(refusals(new PkiScene(field, "cp1").installed(FAR, "cp1").plan(false)))
+                .contains("trusts another CA");
     }
 
     @Test
@@ -150,15 +170,22 @@ class PkiPlanTest {
         scene.found("w1", "/etc/kubernetes/admin.crt", PkiScene.CA.sign("O=system:masters", SOON));
 
         assertThat(outline(scene.plan(true))).noneMatch(title -> title.startsWith("w1"));
-        assertThat(scene.plan(false).notices()).singleElement().asString().contains("admin.crt", "whoever put it there");
+        assertThat(scene.plan(false).notices())
+                .singleElement()
+                .asString()
+                .contains("admin.crt", "whoever put it there");
     }
 
     private static List<String> outline(Plan plan) {
-        return plan.changes().stream().map(change -> change.target() + ": " + change.title()).toList();
+        return plan.changes().stream()
+                .map(change -> change.target() + ": " + change.title())
+                .toList();
     }
 
     private static String refusals(Plan plan) {
-        return plan.problems().stream().map(problem -> problem.target() + ": " + problem.message()).collect(Collectors.joining("\n"));
+        return plan.problems().stream()
+                .map(problem -> problem.target() + ": " + problem.message())
+                .collect(Collectors.joining("\n"));
     }
 
     private static List<String> issued(Plan plan, String host) {
@@ -169,7 +196,11 @@ class PkiPlanTest {
         return plan.changes().stream()
                 .filter(change -> change.target().equals(Target.host(host)))
                 .flatMap(change -> change.steps().stream())
-                .flatMap(step -> ((RunScript) step).script().variables().getOrDefault(name, "").lines())
+                .flatMap(step -> ((RunScript) step)
+                        .script()
+                        .variables()
+                        .getOrDefault(name, "")
+                        .lines())
                 .map(path -> path.replace(Layout.CONFIG + "/", ""))
                 .toList();
     }

@@ -61,8 +61,16 @@ final class PkiScene {
                     .forEach((key, ca) -> {
                         pair(name, key.pair(), ca);
                         key.leaves(spec, spec.controlPlanes().getFirst())
-                                .forEach(leaf -> pair(name, leaf, ca.sign("CN=leaf", end, address, "kubernetes",
-                                        Endpoint.stableName(spec), spec.network().apiServiceAddress())));
+                                .forEach(leaf -> pair(
+                                        name,
+                                        leaf,
+                                        ca.sign(
+                                                "CN=leaf",
+                                                end,
+                                                address,
+                                                "kubernetes",
+                                                Endpoint.stableName(spec),
+                                                spec.network().apiServiceAddress())));
                     });
             serviceAccountKey(name, TOKENS);
             Certificates.KUBECONFIGS.forEach(path -> kubeconfig(name, path, CA.sign("CN=user", end)));

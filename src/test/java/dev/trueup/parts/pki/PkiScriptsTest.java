@@ -35,9 +35,12 @@ class PkiScriptsTest {
         assertThat(parcel.stdout().lines()).hasSize(1);
         assertThat(key).hasContent("the cluster's");
         assertThat(Files.getLastModifiedTime(key)).hasToString("2020-01-01T00:00:00Z");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
+                .isEqualTo("rw-------");
         try (Stream<Path> kept = Files.walk(host.path("/etc/kubernetes/trueup-discarded"))) {
-            assertThat(kept.filter(Files::isRegularFile)).singleElement().satisfies(old -> assertThat(old).hasContent("damaged"));
+            assertThat(kept.filter(Files::isRegularFile))
+                    .singleElement()
+                    .satisfies(old -> assertThat(old).hasContent("damaged"));
         }
     }
 
@@ -45,17 +48,22 @@ class PkiScriptsTest {
     void halfAParcelReplacesNothing() throws Exception {
         LocalShell host = new LocalShell(root);
         Path certificate = write(Layout.CA, "old");
-        String parcel = "%s now %s\n%s now \n".formatted(certificate, PkiScene.base64("new"), host.path(Layout.key("ca")));
+        String parcel =
+                "%s now %s\n%s now \n".formatted(certificate, PkiScene.base64("new"), host.path(Layout.key("ca")));
 
         assertThat(host.run(take(PkiScene.base64(parcel))).succeeded()).isFalse();
         assertThat(certificate).hasContent("old");
-        assertThat(host.run(Script.of(PkiPart.class, "give-keys").with("files", Layout.key("ca"))).succeeded()).isFalse();
+        assertThat(host.run(Script.of(PkiPart.class, "give-keys").with("files", Layout.key("ca")))
+                        .succeeded())
+                .isFalse();
     }
 
     @Test
     void theSearchReportsCertificatesAndNoKey() throws Exception {
         Issued client = PkiScene.ETCD_CA.sign("CN=cilium", PkiScene.FAR);
-        Path both = write("/etc/kubernetes/with space/both.pem", client.keyPem() + client.pem().replace("\n", "\r\n"));
+        Path both = write(
+                "/etc/kubernetes/with space/both.pem",
+                client.keyPem() + client.pem().replace("\n", "\r\n"));
         write("/etc/kubernetes/trueup-discarded/old.crt", client.pem());
 
         Result found = new LocalShell(root).run(Script.of(PkiPart.class, "find-certificates"));
@@ -67,7 +75,9 @@ class PkiScriptsTest {
     }
 
     private static Script take(String parcel) {
-        return Script.of(PkiPart.class, "take-keys").using(Script.of(PkiPart.class, "placing")).with("parcel", parcel);
+        return Script.of(PkiPart.class, "take-keys")
+                .using(Script.of(PkiPart.class, "placing"))
+                .with("parcel", parcel);
     }
 
     private Path write(String path, String text) throws IOException {

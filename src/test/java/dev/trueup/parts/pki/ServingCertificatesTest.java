@@ -42,27 +42,31 @@ class ServingCertificatesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "O=system:nodes,CN=system:node:cp1 | w1 | its subject",
-        "O=system:masters,CN=system:node:w1 | w1 | its subject",
-        "O=system:nodes,O=system:masters,CN=system:node:w1 | w1 | its subject",
-        "O=system:nodes,CN=system:node:w1 | w1 192.0.2.1 | 192.0.2.1",
-        "O=system:nodes,CN=system:node:w1 | w1 kubernetes.default | kubernetes.default",
-        "O=system:nodes,CN=system:node:w1 | '' | no plain list of names"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "O=system:nodes,CN=system:node:cp1 | w1 | its subject",
+                "O=system:masters,CN=system:node:w1 | w1 | its subject",
+                "O=system:nodes,O=system:masters,CN=system:node:w1 | w1 | its subject",
+                "O=system:nodes,CN=system:node:w1 | w1 192.0.2.1 | 192.0.2.1",
+                "O=system:nodes,CN=system:node:w1 | w1 kubernetes.default | kubernetes.default",
+                "O=system:nodes,CN=system:node:w1 | '' | no plain list of names"
+            })
     void anotherSubjectOrNameIsNot(String subject, String names, String why) throws Exception {
         assertLeftAlone(request(subject, names), why);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "username | \"system:node:w9\" | does not come from a host",
-        "username | \"system:node:cp1\" | its subject",
-        "groups | [\"system:authenticated\"] | does not come from a host",
-        "usages | [\"server auth\", \"client auth\"] | other usages",
-        "request | \"!\" | cannot be read",
-        "request | \"LS0tLS1CRUdJTiBYLS0tLS0K\" | cannot be read"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "username | \"system:node:w9\" | does not come from a host",
+                "username | \"system:node:cp1\" | its subject",
+                "groups | [\"system:authenticated\"] | does not come from a host",
+                "usages | [\"server auth\", \"client auth\"] | other usages",
+                "request | \"!\" | cannot be read",
+                "request | \"LS0tLS1CRUdJTiBYLS0tLS0K\" | cannot be read"
+            })
     void norIsAnotherRequesterOrUsage(String field, String value, String why) throws Exception {
         ObjectNode request = request(SUBJECT, "w1");
         request.withObject("/spec").set(field, JsonMapper.shared().readTree(value));
@@ -83,7 +87,11 @@ class ServingCertificatesTest {
     private void assertLeftAlone(ObjectNode request, String why) {
         Plan plan = plan(request);
         assertThat(plan.changes()).isEmpty();
-        assertThat(plan.notices()).singleElement().extracting(Notice::message).asString().contains(why);
+        assertThat(plan.notices())
+                .singleElement()
+                .extracting(Notice::message)
+                .asString()
+                .contains(why);
     }
 
     private Plan plan(ObjectNode request) {

@@ -35,11 +35,14 @@ class SignAgainTest {
 
         new SignAgain(ca, host, COPY, old.certificate(), Duration.ofDays(9)).run(new StepContext(fleetOn(disk)));
 
-        X509Certificate renewed = Certificates.parse(Files.readString(disk.path(COPY))).orElseThrow();
-        assertThat(Certificates.flaw(renewed, PkiScene.ETCD_CA.certificate(), Instant.now().plus(Duration.ofDays(8))))
+        X509Certificate renewed =
+                Certificates.parse(Files.readString(disk.path(COPY))).orElseThrow();
+        assertThat(Certificates.flaw(
+                        renewed, PkiScene.ETCD_CA.certificate(), Instant.now().plus(Duration.ofDays(8))))
                 .isEmpty();
         assertThat(renewed.getPublicKey()).isEqualTo(old.keys().getPublic());
-        assertThat(renewed.getSubjectX500Principal()).isEqualTo(old.certificate().getSubjectX500Principal());
+        assertThat(renewed.getSubjectX500Principal())
+                .isEqualTo(old.certificate().getSubjectX500Principal());
         assertThat(Certificates.names(renewed)).containsExactly("w1");
     }
 

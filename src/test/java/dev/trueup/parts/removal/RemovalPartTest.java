@@ -55,7 +55,8 @@ class RemovalPartTest {
     @Test
     void theNodeGoesLastSoThatARerunStillFindsTheHost() {
         assertThat(titles(plan(PRUNE, spec("", "cp1", "cp2", "w1"))))
-                .containsExactly("cp3: drain the Node", "cp3: remove its etcd member", "cp3: " + CLEAN, "cp3: delete the Node");
+                .containsExactly(
+                        "cp3: drain the Node", "cp3: remove its etcd member", "cp3: " + CLEAN, "cp3: delete the Node");
     }
 
     @Test
@@ -78,9 +79,10 @@ class RemovalPartTest {
 
     @Test
     void aMemberStaysWhileAnApiServerUsesIt() {
-        scene.host("cp1").file(
-                Layout.manifest("kube-apiserver"),
-                "spec: {containers: [{command: [x, '--etcd-servers=https://192.0.2.1:2379,https://192.0.2.3:2379']}]}");
+        scene.host("cp1")
+                .file(
+                        Layout.manifest("kube-apiserver"),
+                        "spec: {containers: [{command: [x, '--etcd-servers=https://192.0.2.1:2379,https://192.0.2.3:2379']}]}");
         Plan plan = plan(PRUNE, spec("", "cp1", "cp2", "w1"));
         assertThat(titles(plan)).isEmpty();
         assertThat(awaited(plan)).contains("cp1 no longer uses its member");
@@ -108,7 +110,8 @@ class RemovalPartTest {
 
     @Test
     void aMisspelledExclusionIsAnError() {
-        assertThatThrownBy(() -> spec("prune: {exclude: ['pool in (a)']}", "cp1")).hasMessageContaining("KEY=VALUE");
+        assertThatThrownBy(() -> spec("prune: {exclude: ['pool in (a)']}", "cp1"))
+                .hasMessageContaining("KEY=VALUE");
     }
 
     @Test
@@ -135,15 +138,21 @@ class RemovalPartTest {
     @Test
     void aPlainApplyFinishesAReplacementAndOtherPartsKeepOffTheHost() {
         scene.host("cp1").file(Cleaning.INTENTS + "/replace", "");
-        Plan plan = new Planner(ALL, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(scene.facts(ALL));
+        Plan plan =
+                new Planner(ALL, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(scene.facts(ALL));
         assertThat(titles(plan))
                 .filteredOn(title -> title.startsWith("cp1: "))
-                .containsExactly("cp1: drain the Node", "cp1: remove its etcd member", "cp1: clean the host", "cp1: delete the Node");
+                .containsExactly(
+                        "cp1: drain the Node",
+                        "cp1: remove its etcd member",
+                        "cp1: clean the host",
+                        "cp1: delete the Node");
     }
 
     @Test
     void theOnlyControlPlaneAndASilentHostAreNotReplaced() {
-        assertThat(plan(replace("cp1"), spec("", "cp1", "w1")).problems().toString()).contains("only control plane");
+        assertThat(plan(replace("cp1"), spec("", "cp1", "w1")).problems().toString())
+                .contains("only control plane");
         scene.silent.add("w1");
         assertThat(plan(replace("w1"), ALL).problems().toString()).contains("cannot be reached");
     }
@@ -152,13 +161,16 @@ class RemovalPartTest {
     void aControlPlaneThatBecomesAWorkerKeepsItsNode() {
         assertThat(titles(plan(Requests.NONE, spec("", "cp1", "cp2", "cp3:worker", "w1"))))
                 .containsExactly(
-                        "cp3: take the control plane and its keys away", "cp3: remove its etcd member", "cp3: set etcd's data aside");
+                        "cp3: take the control plane and its keys away",
+                        "cp3: remove its etcd member",
+                        "cp3: set etcd's data aside");
     }
 
     @Test
     void aControlPlaneThatKeepsOnlyEtcdIsDrainedBeforeItsKubeletChanges() {
         ClusterSpec spec = spec("", "cp1:control-plane, etcd", "cp2:control-plane, etcd", "cp3:etcd", "w1");
-        Plan plan = new Planner(spec, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(scene.facts(spec));
+        Plan plan =
+                new Planner(spec, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(scene.facts(spec));
         assertThat(titles(plan))
                 .containsSubsequence("cp3: drain the Node", "cp3: start the kubelet", "cp3: delete the Node")
                 .contains("cp3: take the control plane and its keys away")

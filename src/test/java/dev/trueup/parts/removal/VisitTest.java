@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which machine at a leaver's address is cleaned. */
 class VisitTest {
-    private static final List<String> AUTHORITIES = List.of(Resources.text(MembersScene.class, "two-cas.pem")
-            .split("(?<=-----END CERTIFICATE-----\n)", -1));
+    private static final List<String> AUTHORITIES =
+            List.of(Resources.text(MembersScene.class, "two-cas.pem").split("(?<=-----END CERTIFICATE-----\n)", -1));
 
     private final MembersScene scene = new MembersScene();
     private final Map<String, String> whyNotCleaned = new HashMap<>();
@@ -37,14 +37,16 @@ class VisitTest {
     private void visit(String address, Supplier<String> identity) {
         ClusterSpec spec = MembersScene.spec("", "cp1", "cp2", "cp3");
         scene.host("cp1").file(Layout.CA, AUTHORITIES.getFirst());
-        Leaver leaver = new Leaver("w1", Optional.of(address), Optional.ofNullable(scene.nodes.get("w1")), Optional.empty(), false);
+        Leaver leaver = new Leaver(
+                "w1", Optional.of(address), Optional.ofNullable(scene.nodes.get("w1")), Optional.empty(), false);
         InvocationHandler machine = (_, method, arguments) -> {
             if (method.getName().equals("change")) {
                 changes.add(((Script) arguments[0]).name());
             }
             return new Result(0, identity.get(), "");
         };
-        Shell shell = (Shell) Proxy.newProxyInstance(Shell.class.getClassLoader(), new Class<?>[] {Shell.class}, machine);
+        Shell shell =
+                (Shell) Proxy.newProxyInstance(Shell.class.getClassLoader(), new Class<?>[] {Shell.class}, machine);
         Fleet fleet = new Fleet() {
             @Override
             public Shell shell(String host) {
@@ -60,7 +62,8 @@ class VisitTest {
     }
 
     private static String identity(String machine, int authority) {
-        return "installed=yes\nmachine=" + machine + "\n" + AUTHORITIES.get(authority).replaceAll("(?m)^", "ca=");
+        return "installed=yes\nmachine=" + machine + "\n"
+                + AUTHORITIES.get(authority).replaceAll("(?m)^", "ca=");
     }
 
     @Test

@@ -52,7 +52,9 @@ class ArchiveTest {
         assertThat(Objects.requireNonNull(archive.files().get(Layout.key("sa"))).reveal())
                 .isEqualTo(base64(bytes("not a key\n")));
         try (InputStream snapshot = archive.openSnapshot()) {
-            assertThat(snapshot.readAllBytes()).startsWith(bytes("not a database")).hasSize(46);
+            assertThat(snapshot.readAllBytes())
+                    .startsWith(bytes("not a database"))
+                    .hasSize(46);
         }
     }
 
@@ -150,7 +152,9 @@ class ArchiveTest {
     private void assertRefused(byte[] content, String message) throws IOException {
         Path file = Files.write(folder.resolve("damaged"), content);
         Optional<Path> key = key();
-        assertThatThrownBy(() -> Archive.verify(file, key)).isInstanceOf(Failure.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> Archive.verify(file, key))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining(message);
     }
 
     private Path write(List<String> lines, List<String> recipients) throws IOException {
@@ -170,7 +174,8 @@ class ArchiveTest {
         for (int start = 0; start < database.length; start += CHUNK) {
             int end = Math.min(start + CHUNK, database.length);
             String remaining = end == database.length ? "" : "\"remaining_bytes\":\"" + (database.length - end) + "\",";
-            lines.add("{\"result\":{" + remaining + "\"blob\":\"" + base64(Arrays.copyOfRange(database, start, end)) + "\"}}");
+            lines.add("{\"result\":{" + remaining + "\"blob\":\"" + base64(Arrays.copyOfRange(database, start, end))
+                    + "\"}}");
         }
         lines.add("{\"result\":{\"blob\":\"" + base64(DigestUtils.sha256(database)) + "\"}}");
         return lines;

@@ -52,13 +52,15 @@ class ArchiverTest {
 
         assertThat(taken.member()).isEqualTo("cp2");
         assertThat(taken.file()).hasParent(state.resolve("backups/demo"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(taken.file()))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(taken.file())))
+                .isEqualTo("rw-------");
         Archive archive = Archive.verify(taken.file(), Optional.empty());
         assertThat(archive.manifest().revision()).isEqualTo(77);
         assertThat(archive.files()).containsKeys(Layout.key("ca"), Layout.key("sa"), Layout.key("etcd/ca"));
 
         down.add("cp2");
-        assertThat(take("backup: {directory: '" + state.resolve("other") + "'}").member()).isEqualTo("cp1");
+        assertThat(take("backup: {directory: '" + state.resolve("other") + "'}").member())
+                .isEqualTo("cp1");
     }
 
     @Test
@@ -83,7 +85,8 @@ class ArchiverTest {
     @Test
     void takesOneBackupARunAndPrunesOnlyThisClustersAutomaticOnes() throws IOException {
         ClusterSpec spec = SeenMembers.spec("backup: {keep: 2}", 1, 2, 3);
-        BackupFolder folder = BackupFolder.of(spec, state, Certificates.parse(Pki.certificate("ca")).orElseThrow());
+        BackupFolder folder = BackupFolder.of(
+                spec, state, Certificates.parse(Pki.certificate("ca")).orElseThrow());
         String oldest = folder.prefix() + "20200101T000000Z-auto.tar.gz.age";
         List<String> kept = List.of(
                 folder.prefix() + "20210101T000000Z-auto.tar.gz",
@@ -91,7 +94,8 @@ class ArchiverTest {
                 folder.prefix() + "20190101T000000Z-auto.tar.gz.keep",
                 "demo-00000000-20190101T000000Z-auto.tar.gz");
         Files.createDirectories(folder.path());
-        for (String name : Stream.concat(kept.stream(), Stream.of(oldest, "." + folder.prefix() + "1.part")).toList()) {
+        for (String name : Stream.concat(kept.stream(), Stream.of(oldest, "." + folder.prefix() + "1.part"))
+                .toList()) {
             Files.createFile(folder.path().resolve(name));
         }
         Archiver archiver = archiver();
@@ -107,13 +111,22 @@ class ArchiverTest {
 
     @Test
     void aFolderThatCannotBeMadeFailsTheCheckBeforeAnyChange() throws IOException {
-        ClusterSpec spec = SeenMembers.spec("backup: {directory: '" + Files.createFile(state.resolve("file")) + "/below'}", 1);
+        ClusterSpec spec =
+                SeenMembers.spec("backup: {directory: '" + Files.createFile(state.resolve("file")) + "/below'}", 1);
         Step step = archiver().before(Situation.of(spec, seen.facts(spec)).orElseThrow());
         assertThatThrownBy(() -> step.check(fleet)).hasMessageContaining("is not a writable directory");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"keep: 0", "recipients: age1short", "recipients: AGE-SECRET-KEY-1QQQ", "recipients: 'ssh-ed25519 AAAA'", "recipients: '1'", "recipients: é1ä"})
+    @ValueSource(
+            strings = {
+                "keep: 0",
+                "recipients: age1short",
+                "recipients: AGE-SECRET-KEY-1QQQ",
+                "recipients: 'ssh-ed25519 AAAA'",
+                "recipients: '1'",
+                "recipients: é1ä"
+            })
     void badSettingsAreRefusedWithoutBeingQuoted(String setting) {
         assertThatThrownBy(() -> SeenMembers.spec("backup: {" + setting + "}", 1))
                 .hasMessageContaining("backup." + setting.split(":", 2)[0])
@@ -131,7 +144,9 @@ class ArchiverTest {
 
     private Result answer(String host, Script script) {
         if (script.name().equals("read-files")) {
-            return printing(script.variables().getOrDefault("paths", "").lines()
+            return printing(script.variables()
+                    .getOrDefault("paths", "")
+                    .lines()
                     .filter(path -> !missing.contains(path))
                     .map(path -> "a2V5 " + path + "\n")
                     .collect(Collectors.joining()));

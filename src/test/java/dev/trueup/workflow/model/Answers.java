@@ -24,7 +24,8 @@ final class Answers {
             case "read-api" -> run.world().isApiUp() ? printed(readApi(run)) : new Result(1, "", "the API is down");
             case "render" -> render(run);
             case "print-addon" -> printed(Kubeadm.of(run).addon(run.get("addon")));
-            case "check-manifest", "dump-config", "await-kubelet", "show-pods", "show-static-pod", "show-unit" -> printed("");
+            case "check-manifest", "dump-config", "await-kubelet", "show-pods", "show-static-pod", "show-unit" ->
+                printed("");
             default ->
                 throw new IllegalStateException(
                         "the model does not know the script " + run.script().name());

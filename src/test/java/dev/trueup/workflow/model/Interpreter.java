@@ -21,7 +21,7 @@ final class Interpreter {
             "cri-status",
             "downloading",
             "encryption-keys",
-"etcd",
+            "etcd",
             "keep-tasks",
             "kubeadm",
             "kubectl",

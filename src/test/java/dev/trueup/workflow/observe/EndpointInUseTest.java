@@ -39,6 +39,7 @@ class EndpointInUseTest {
                 .file(Layout.certificate("apiserver"), Pki.certificate("apiserver", Endpoint.host(inUse), otherName))
                 .file(Layout.ADMIN_CONF, "clusters: [{cluster: {server: 'https://" + inUse + "'}}]")
                 .facts();
-        assertThat(EndpointInUse.find(spec, host, List.of(host), new Fact.Unknown<>("not asked"))).isEqualTo(wanted);
+        assertThat(EndpointInUse.find(spec, host, List.of(host), new Fact.Unknown<>("not asked")))
+                .isEqualTo(wanted);
     }
 }

@@ -14,11 +14,15 @@ final class Plans {
     private Plans() {}
 
     static String problems(Plan plan) {
-        return plan.problems().stream().map(problem -> problem.target() + ": " + problem.message()).collect(Collectors.joining("\n"));
+        return plan.problems().stream()
+                .map(problem -> problem.target() + ": " + problem.message())
+                .collect(Collectors.joining("\n"));
     }
 
     static List<String> titles(Plan plan) {
-        return plan.changes().stream().map(change -> change.target() + ": " + change.title()).toList();
+        return plan.changes().stream()
+                .map(change -> change.target() + ": " + change.title())
+                .toList();
     }
 
     static void run(Plan plan, Fleet fleet) {

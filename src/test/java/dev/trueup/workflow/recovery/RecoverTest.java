@@ -36,7 +36,12 @@ class RecoverTest {
 
         assertThat(replaced).containsExactly("cp4 true", "cp2 false");
         assertThat(fleet.calls.stream().filter(call -> call.startsWith("cp4")))
-                .containsExactly("cp4 record-intent", "cp4 stop-control-plane", "cp4 rebuild-copy", "cp4 use-staged", "cp4 record-intent");
+                .containsExactly(
+                        "cp4 record-intent",
+                        "cp4 stop-control-plane",
+                        "cp4 rebuild-copy",
+                        "cp4 use-staged",
+                        "cp4 record-intent");
     }
 
     @Test
@@ -86,7 +91,8 @@ class RecoverTest {
     @Test
     void anExternalEtcdIsLeftToWhoeverRunsIt() {
         ClusterSpec spec = SeenMembers.spec(
-                "etcd: {external: {endpoints: ['https://192.0.2.9:2379'], caFile: /e/ca, certFile: /e/crt, keyFile: /e/key}}", 1);
+                "etcd: {external: {endpoints: ['https://192.0.2.9:2379'], caFile: /e/ca, certFile: /e/crt, keyFile: /e/key}}",
+                1);
         seen.blank(1);
         assertThat(refusal(spec)).contains("etcd is external");
         assertThat(problems(Defrag.plan(spec, seen.facts(spec)))).contains("etcd is external");

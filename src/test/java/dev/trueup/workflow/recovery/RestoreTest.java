@@ -40,12 +40,14 @@ class RestoreTest {
 
     private final SeenMembers seen = new SeenMembers(3);
     private final Map<String, Secret> files = new HashMap<>();
-    private final Map<String, String> settings = new HashMap<>(Map.of("kubernetes", "1.33.4", "etcd.imageTag", "3.5.x"));
+    private final Map<String, String> settings =
+            new HashMap<>(Map.of("kubernetes", "1.33.4", "etcd.imageTag", "3.5.x"));
     private String cluster = "demo";
 
     @BeforeEach
     void fillTheArchive() {
-        Stream.concat(Stream.of(Layout.CA), SharedFiles.ETCD.stream()).forEach(path -> put(path, Pki.certificate("ca")));
+        Stream.concat(Stream.of(Layout.CA), SharedFiles.ETCD.stream())
+                .forEach(path -> put(path, Pki.certificate("ca")));
     }
 
     @Test
@@ -65,7 +67,8 @@ class RestoreTest {
     @Test
     void aSnapshotThatDoesNotUnpackLeavesTheClusterAlone() {
         seen.inQuorum("", 1, 2, 3);
-        var fleet = new ScriptedFleet((_, script) -> new Result(script.name().equals("unpack-snapshot") ? 1 : 0, "", ""));
+        var fleet =
+                new ScriptedFleet((_, script) -> new Result(script.name().equals("unpack-snapshot") ? 1 : 0, "", ""));
         assertThatThrownBy(() -> Plans.run(plan(), fleet)).isInstanceOf(Failure.class);
         assertThat(fleet.calls).containsExactly("cp1 receive-snapshot", "cp1 unpack-snapshot");
     }
@@ -84,7 +87,11 @@ class RestoreTest {
         settings.putAll(Map.of("kubernetes", "1.32.3", "network.pods", "10.1.0.0/16", "etcd.imageTag", "3.6.x"));
         put("/etc/cron.d/job", "text");
         assertThat(problems(plan()))
-                .contains("kubernetes to be 1.32.3", "network.pods to be 10.1.0.0/16", "etcd.imageTag to be 3.6.x", "/etc/cron.d/job");
+                .contains(
+                        "kubernetes to be 1.32.3",
+                        "network.pods to be 10.1.0.0/16",
+                        "etcd.imageTag to be 3.6.x",
+                        "/etc/cron.d/job");
         files.remove(Layout.key("etcd/ca"));
         assertThat(problems(plan())).contains("lacks the cluster's CA or etcd's");
         cluster = "other";
@@ -121,7 +128,8 @@ class RestoreTest {
     }
 
     private Plan plan(String... dead) {
-        var archive = new Archive(Path.of("a"), List.of(), new Manifest(cluster, Seen.NOW, 7, settings), files, 4128, "0");
+        var archive =
+                new Archive(Path.of("a"), List.of(), new Manifest(cluster, Seen.NOW, 7, settings), files, 4128, "0");
         return new Restore(SPEC, archive, Set.of(dead)).plan(seen.facts(SPEC), _ -> _ -> {}, Seen.NOW);
     }
 }
