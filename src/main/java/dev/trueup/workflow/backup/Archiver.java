@@ -29,7 +29,11 @@ public final class Archiver implements Backups {
     private final Events events;
     private Optional<Taken> automatic = Optional.empty();
 
-    /** @param member the one that gave the snapshot */
+    /**
+     * An archive that has been written.
+     *
+     * @param member the one that gave the snapshot
+     */
     public record Taken(Path file, long size, boolean encrypted, long revision, String member) {}
 
     /** @param stateFolder trueup's own, under which backups go unless the file names a place */
