@@ -35,6 +35,9 @@ record StaticPodState(StaticPod pod, ClusterSpec spec, HostFacts host) {
     Set<String> unloaded() {
         Set<String> inputs = new TreeSet<>(StaticPod.inputs(pod.arguments(host)));
         inputs.addAll(pod.usersFiles(spec));
+        if (pod.equals(StaticPod.API_SERVER)) {
+            host.lines("reloaded").forEach(inputs::remove);
+        }
         inputs.add(Layout.manifest(pod.name()));
         Set<String> paths = new TreeSet<>();
         host.staticPod(pod.name()).ifPresent(running -> paths.addAll(host.writtenSince(running, inputs)));
