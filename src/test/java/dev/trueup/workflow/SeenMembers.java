@@ -57,10 +57,10 @@ public final class SeenMembers {
     public SeenMembers inQuorum(String errors, int... numbers) {
         for (int number : numbers) {
             String status =
-                    "{\"header\": {\"member_id\": \"%d\"}, \"leader\": \"%d\", \"dbSize\": \"4096\", \"errors\": [%s]}";
+                    "{\"header\": {\"member_id\": \"%d\"}, \"leader\": \"%d\", \"dbSize\": \"4096\", \"errors\": [%s]}".formatted(number, numbers[0], errors);
             withoutQuorum(number)
                     .reading("etcd-quorum", "yes")
-                    .reading("etcd-status", status.formatted(number, numbers[0], errors))
+                    .reading("etcd-status", status)
                     .reading(
                             "etcd-up",
                             IntStream.of(numbers).mapToObj(Integer::toString).toArray(String[]::new));

@@ -71,10 +71,12 @@ public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
             return Answers.printed("");
         }
 
+        @Override
         public Result feed(Script script, Supplier<InputStream> input, Duration deadline) {
             throw new IllegalStateException("the model does not know the script " + script.name());
         }
 
+        @Override
         public Result stream(Script script, Consumer<String> lines, Duration deadline) {
             throw new IllegalStateException("the model does not know the script " + script.name());
         }
