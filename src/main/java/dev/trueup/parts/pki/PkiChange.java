@@ -53,7 +53,11 @@ record PkiChange(Situation situation, Keyring keyring, Host host, PkiRepair repa
         if (keyring.isFounder(host) && !keyring.absent().isEmpty()) {
             change.provides(KEYS_CREATED);
         }
-        explainRestarts(change);
+        if (explainRestarts(change) && situation.facts().api().isUnknown()) {
+            // A server that took its turn before this would wait for a quorum that needs these files.
+            change.provides(Stage.STORAGE, Stage.API);
+        }
+        deferRestarts(findings);
         fetchKeys(change);
         findings.change(change.follows(Stage.program(host, "kubeadm"))
                 .provides(Stage.credentials(host))
@@ -74,18 +78,35 @@ record PkiChange(Situation situation, Keyring keyring, Host host, PkiRepair repa
                 .because(repair.reasons);
     }
 
-    /** The restart itself is the next round's, when the static pod is seen to be older than the file. */
-    private void explainRestarts(Change.Builder change) {
-        Set<String> written = repair.written();
-        new TreeMap<>(host.facts().staticPods()).forEach((name, process) -> {
-            if (!Collections.disjoint(StaticPod.inputs(process.arguments()), written)) {
-                change.disrupts(StaticPod.disruption(name), name);
-            }
-        });
-        if (written.contains(Layout.KUBELET_CONF)
-                && host.facts().unit("kubelet").active()) {
+    /** Says whether there are any. They are the next round's, when a static pod is seen to be older than its files. */
+    private boolean explainRestarts(Change.Builder change) {
+        List<String> running = readers().filter(this::runs).toList();
+        running.forEach(name -> change.disrupts(StaticPod.disruption(name), name));
+        boolean kubelet = repair.written().contains(Layout.KUBELET_CONF)
+                && host.facts().unit("kubelet").active();
+        if (kubelet) {
             change.restarts("kubelet");
         }
+        return kubelet || !running.isEmpty();
+    }
+
+    /** A pod that keeps crashing may start once more with the old files. */
+    private void deferRestarts(Findings findings) {
+        readers()
+                .filter(name -> !runs(name))
+                .forEach(name ->
+                        findings.defer(host.target(), name, "its files are replaced", StaticPod.disruption(name)));
+    }
+
+    private Stream<String> readers() {
+        Set<String> written = repair.written();
+        return StaticPod.ALL.stream()
+                .filter(pod -> !Collections.disjoint(StaticPod.inputs(pod.arguments(host.facts())), written))
+                .map(StaticPod::name);
+    }
+
+    private boolean runs(String pod) {
+        return host.facts().staticPod(pod).isPresent();
     }
 
     private void fetchKeys(Change.Builder change) {

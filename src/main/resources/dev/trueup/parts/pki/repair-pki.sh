@@ -41,6 +41,10 @@ for path in $discard; do
   case $path in /var/*) set_aside "$path" && rm -f "$path" ;; esac
 done
 place_ready
+# A process that started while the files were waiting has read the old ones, and must look older than the new.
+for path in $discard; do
+  case $path in /etc/kubernetes/*) touch -c "$path" ;; esac
+done
 
 # So that root's kubectl works without flags.
 if [ -e /etc/kubernetes/admin.conf ] && [ ! -e /root/.kube/config ] && [ ! -L /root/.kube/config ]; then

@@ -11,6 +11,7 @@ import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.pki.Issued;
+import dev.trueup.schema.Covers;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,6 +44,7 @@ class CertificateSettingsIT {
 
     @Test
     @Order(1)
+    @Covers({"certificates.ca.certificate", "certificates.ca.key"})
     void aClusterOnTheUsersCaExpiresInMinutesAndComesBack() {
         edit(certificates -> certificates.put("validity", "150s"));
         useCa(CA);
@@ -70,13 +72,17 @@ class CertificateSettingsIT {
         useCa(Issued.authority("Another CA", Instant.now().plus(Duration.ofDays(3650))));
         assertThat(cluster.refusal()).contains("trusts another CA than certificates.ca");
         edit(certificates -> certificates.remove("ca"));
+        cluster.assertSettled();
     }
 
     @Test
     @Order(2)
+    @Covers({"certificates.renewBefore", "certificates.validity"})
     void whatEndsWithinRenewBeforeIsRenewed() {
-        edit(certificates -> certificates.put("validity", "90d"));
+        edit(certificates -> certificates.put("validity", "90d").put("renewBefore", "80d"));
         cluster.apply();
+        edit(certificates -> certificates.put("validity", "95d"));
+        assertThat(cluster.apply()).containsExactly("cluster: store kubeadm's configuration");
         edit(certificates -> certificates.put("renewBefore", "100d").remove("validity"));
 
         assertThat(cluster.apply()).contains("cp1: renew certificates and kubeconfigs", "cp1: restart kube-apiserver");
@@ -110,6 +116,7 @@ class CertificateSettingsIT {
 
     @Test
     @Order(4)
+    @Covers("certificates.kubeletServing")
     void kubeletsServeSignedCertificatesAndNobodyElseGetsOne() {
         cluster.apply();
         requestAsW1("for-another-host", "DNS:w1,IP:" + cp1.address());
@@ -124,11 +131,12 @@ class CertificateSettingsIT {
         assertThat(cluster.plan().stdout()).contains("for-another-host", "is not approved");
         cluster.assertSettled();
 
-        edit(certificates -> certificates.remove("kubeletServing"));
+        edit(certificates -> certificates.put("kubeletServing", false));
         cluster.apply();
 
         assertThat(List.of(cp1, w1)).noneMatch(host -> Certificates.isSignedBy(Served.at(host, 10250), ca));
         assertThat(w1.run("ls /var/lib/kubelet/pki")).doesNotContain("kubelet-server");
+        edit(certificates -> certificates.remove("kubeletServing"));
         cluster.assertSettled();
     }
 

@@ -86,6 +86,7 @@ class CertificatesIT {
         X509Certificate before = Served.at(cp2, 6443);
         X509Certificate others = Served.at(LAB.host("cp3"), 6443);
         X509Certificate kubelets = Served.onDisk(LAB.host("w1"), Layout.KUBELET_CLIENT_PEM);
+        List<String> processes = staticPods(cp2);
         Instant began = Instant.now();
         try (Writer writer = new Writer(LAB)) {
             killRenewal("w1", "start w1: renew the kubelet's client certificate", Layout.BOOTSTRAP_CONF);
@@ -94,9 +95,11 @@ class CertificatesIT {
             Set<String> kills = LAB.killAtEveryBoundary(_ -> true, "apply", "--yes");
 
             System.out.println("killed at " + kills);
-            assertThat(kills).contains("start cp2: restart etcd", "start cp2: restart kube-scheduler");
+            assertThat(kills).contains("start cp2: restart etcd");
             writer.assertNothingLost();
         }
+        // Not by the kills: a leader ends by itself while its API server is away, and then needs no restart.
+        assertThat(staticPods(cp2)).hasSize(4).doesNotContainAnyElementsOf(processes);
         assertThat(Served.at(cp2, 6443))
                 .isNotEqualTo(before)
                 .isEqualTo(Served.onDisk(cp2, Layout.certificate("apiserver")));
@@ -121,6 +124,12 @@ class CertificatesIT {
         assertThat(LAB.cluster().logs())
                 .doesNotContain(cp1.run("sed -n 3p /etc/kubernetes/pki/ca.key").strip());
         LAB.assertStandard();
+    }
+
+    private static List<String> staticPods(LabHost host) {
+        return host.run("grep -slxE 'etcd|kube-apiserver|kube-controller|kube-scheduler' /proc/[0-9]*/comm || true")
+                .lines()
+                .toList();
     }
 
     /** Once the boundary is passed and the file exists. */

@@ -3,12 +3,16 @@ package dev.trueup.parts.pki;
 import static dev.trueup.parts.pki.PkiScene.FAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trueup.engine.Change;
+import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Target;
+import dev.trueup.facts.Fact;
 import dev.trueup.facts.Facts;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Stage;
 import dev.trueup.workflow.Seen;
 import java.time.Duration;
 import java.time.Instant;
@@ -115,6 +119,33 @@ class PkiPlanTest {
 
         assertThat(outline(plan)).containsExactly("cp2: renew certificates and kubeconfigs");
         assertThat(issued(plan, "cp2")).hasSize(18).doesNotContain("pki/ca.crt", "kubelet.conf");
+    }
+
+    @Test
+    void whileTheApiIsDownNoServerTakesItsTurnBeforeARenewal() {
+        three.installed(PAST, "cp1", "cp2", "cp3");
+        three.host("cp2").staticPod("etcd", "--peer-cert-file=" + Layout.certificate("etcd/peer"));
+        assertThat(three.plan(false).changes())
+                .noneMatch(change -> change.provides().contains(Stage.API));
+
+        three.api = new Fact.Unknown<>("expired");
+
+        assertThat(three.plan(false).changes())
+                .filteredOn(change -> change.provides().containsAll(List.of(Stage.STORAGE, Stage.API)))
+                .extracting(Change::target)
+                .containsExactly(Target.host("cp2"));
+    }
+
+    @Test
+    void thePlanAllowsForAPodThatIsBetweenTwoCrashes() {
+        three.installed(FAR, "cp1", "cp3").installed(PAST, "cp2");
+        String command = "[etcd, --peer-cert-file=" + Layout.certificate("etcd/peer") + "]";
+        three.host("cp2").file(Layout.manifest("etcd"), "spec: {containers: [{command: " + command + "}]}");
+
+        assertThat(three.plan(false).deferred()).singleElement().satisfies(later -> {
+            assertThat(later.target()).isEqualTo(Target.host("cp2"));
+            assertThat(later.disruption()).isEqualTo(Disruption.QUORUM_MEMBER);
+        });
     }
 
     @Test
