@@ -28,12 +28,14 @@ public final class Cleaning {
                         .using(Script.of(Scripts.class, "dnf-proxy")))
                 .with("cri_socket", Layout.CRI_SOCKET)
                 .with("intents", INTENTS)
+                .with("rebuild_intent", RebuildIntent.PATH)
                 .with("wipe_etcd", Boolean.toString(wipeEtcd));
     }
 
     /** Gives a script {@code reset_network}, which removes the routes, rules and devices of a node. */
     public static Script networkFunctions(ClusterSpec spec) {
         return Script.of(Cleaning.class, "reset-network")
+                .using(Script.of(Scripts.class, "drop-chains"))
                 .with(
                         "pod_ranges",
                         spec.network().podRanges().stream().map(Cidr::toString).toList());

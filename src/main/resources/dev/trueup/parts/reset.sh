@@ -63,11 +63,11 @@ if [ -f "$ledger/installed" ]; then
   if [ "$runtime_was_active" = active ] && systemctl cat containerd >/dev/null 2>&1; then systemctl restart containerd; fi
 fi
 
-rm -rf /var/lib/etcd/trueup-discarded-*
+rm -rf /var/lib/etcd/trueup-discarded-* /var/lib/etcd/trueup-staged
 [ "$wipe_etcd" = false ] || wipe /var/lib/etcd
 for folder in /var/lib/kubelet /var/log/pods /var/log/containers /etc/kubernetes; do wipe "$folder"; done
 [ "$(readlink /root/.kube/config)" != /etc/kubernetes/admin.conf ] || rm /root/.kube/config
-rm -rf /run/trueup/kubectl-cache "$ledger/healthy" "$ledger/addons"
+rm -rf /run/trueup/kubectl-cache "$ledger/healthy" "$ledger/addons" "$rebuild_intent"
 rmdir /etc/trueup /etc/systemd/system/kubelet.service.d /etc/containerd/certs.d/* 2>/dev/null || true
 grep -qs . "$ledger/installed" || wipe "$ledger"
 [ -z "$intents" ] || rm -rf "$intents"

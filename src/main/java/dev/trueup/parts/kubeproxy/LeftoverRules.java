@@ -43,7 +43,7 @@ final class LeftoverRules {
         host.facts()
                 .lines("proxy-rules")
                 .forEach(mode -> change.because("the host has rules of its " + mode + " mode"));
-        Script script = script("clean-rules", spec).using(Script.of(Scripts.class, "watching"));
+        Script script = Scripts.watching(script("clean-rules", spec)).using(Script.of(Scripts.class, "drop-chains"));
         findings.change(change.follows(ABANDONED).then(RunScript.on(host.name(), script)));
     }
 }

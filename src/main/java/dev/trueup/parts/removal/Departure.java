@@ -22,6 +22,7 @@ final class Departure {
     private final Situation situation;
     private final Etcd etcd;
     private final Leaver leaver;
+    private final Successors successors;
     private final Backups backups;
     private final Findings findings;
     private final String reason;
@@ -31,6 +32,7 @@ final class Departure {
         this.situation = situation;
         this.etcd = Etcd.of(situation);
         this.leaver = leaver;
+        this.successors = new Successors(situation, etcd, leaver);
         this.reason = reason;
         this.backups = backups;
         this.findings = findings;
@@ -50,7 +52,6 @@ final class Departure {
 
     /** Says whether the rest of the cluster can do without the leaver now, and otherwise what is waited for. */
     boolean mayBegin(String what) {
-        Successors successors = new Successors(situation, etcd, leaver);
         List<String> absent = successors.absent();
         if (!absent.isEmpty()) {
             findings.notice(
@@ -64,6 +65,11 @@ final class Departure {
         before.addAll(List.of(Stage.API, Stage.STORAGE));
         situation.hosts().forEach(host -> before.addAll(List.of(Stage.system(host), Stage.kubelet(host))));
         return awaited.isEmpty();
+    }
+
+    /** Whether it waits for a host that this run will not see again. */
+    boolean isPutOff() {
+        return !successors.absent().isEmpty();
     }
 
     private Disruption worstDisruption() {

@@ -100,6 +100,12 @@ record LostRoles(Situation situation, Host host, Backups backups) {
 
     /** The drain comes before the kubelet is made to stand alone, which ends the pods. */
     private void planLeavingTheNodes(Findings findings) {
+        if (situation.api().isEmpty()) {
+            if (host.facts().has(Layout.KUBELET_CONF)) {
+                findings.defer(host.target(), "the end of its Node", "the API answers", Disruption.DRAIN);
+            }
+            return;
+        }
         String reason = "a host that only runs etcd is no Node";
         Optional<NodeFact> node = Nodes.of(situation, host);
         Leaver leaver = new Leaver(host.name(), Optional.of(host.address()), node, Optional.empty(), false);

@@ -105,6 +105,10 @@ final class Pruning {
         }
         cleaning.then(visit.cleaning());
         if (leaver.node().isPresent()) {
+            // From a time when the host had no Node.
+            if (Uncleaned.addresses(situation.api().orElseThrow()).containsKey(leaver.name())) {
+                cleaning.then(Uncleaned.forget(situation, leaver.name()));
+            }
             departure.then(cleaning);
             departure.then(departure.change("delete the Node").then(departure.deleteNode()));
         } else {

@@ -107,9 +107,8 @@ final class Replacement {
 
     private void planTakingApart(Situation whole, Host host, Backups backups, Findings findings) {
         Situation rest = whole.without(Set.of(host.name()));
-        findings.defer(host.target(), "its new installation", "it has been cleaned", Disruption.QUORUM_MEMBER);
-        findings.defer(Target.CLUSTER, "the new join of " + host.name(), "it has been cleaned", Disruption.NONE);
         if (!Departure.canBeJudged(rest)) {
+            announceReturn(rest, host, findings);
             return;
         }
         Optional<NodeFact> node = Nodes.of(rest, host);
@@ -121,6 +120,9 @@ final class Replacement {
                 host.facts().staticPod(StaticPod.API_SERVER.name()).isPresent());
         String reason = host.facts().has(UNDER_WAY) ? "a replacement of it was begun" : "--replace names it";
         Departure departure = new Departure(rest, leaver, reason, backups, findings);
+        if (!departure.isPutOff()) {
+            announceReturn(rest, host, findings);
+        }
         Step intend = intents(
                 host,
                 node.filter(Drain::isCordonedByOthers).isPresent()
@@ -153,7 +155,18 @@ final class Replacement {
                 .then(intents(host, List.of(), List.of(UNDER_WAY))));
     }
 
-    /** A person's cordon goes with the old Node, and is put on the new one before that can become Ready. */
+    /** So that approving the plan approves the later rounds. */
+    private static void announceReturn(Situation rest, Host host, Findings findings) {
+        findings.defer(host.target(), "its new installation", "it has been cleaned", Disruption.QUORUM_MEMBER);
+        findings.defer(Target.CLUSTER, "the new join of " + host.name(), "it has been cleaned", Disruption.NONE);
+        if (host.spec().isNode() && Nodes.of(rest, host).isEmpty()) {
+            rest.nodes()
+                    .forEach(other -> findings.defer(
+                            other.target(), "routes to other nodes", host.name() + " has joined", Disruption.NONE));
+        }
+    }
+
+    /** A person's cordon goes with the old Node, and is put on the new one in the round after its join. */
     private static void planCordon(Situation situation, Host host, Findings findings) {
         Change.Builder change = Change.on(host.target(), "cordon the new Node")
                 .because("the one that it replaces was cordoned")

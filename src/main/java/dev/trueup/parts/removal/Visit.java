@@ -11,6 +11,7 @@ import dev.trueup.parts.Cleaning;
 import dev.trueup.parts.Membership;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.RemoteException;
+import dev.trueup.remote.Result;
 import dev.trueup.remote.Script;
 import dev.trueup.remote.Shell;
 import dev.trueup.spec.HostSettings;
@@ -73,8 +74,12 @@ record Visit(Situation situation, Leaver leaver, Map<String, String> whyNotClean
                 List.of(),
                 HostSettings.NONE));
         Script question = Script.of(Visit.class, "identify");
-        Identity seen = Identity.parse(Failure.unlessSucceeded(question, shell.read(question, DEADLINE))
-                .stdout());
+        Result answer = shell.read(question, DEADLINE);
+        // A machine that lets SSH in and then hangs is a common reason for a removal.
+        if (!answer.succeeded()) {
+            return Optional.of("the machine at " + address.get() + " does not say which host it is");
+        }
+        Identity seen = Identity.parse(answer.stdout());
         if (isSameMachine(seen) && seen.isBlank()) {
             return Optional.empty();
         }

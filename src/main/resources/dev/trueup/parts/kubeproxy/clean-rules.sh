@@ -1,22 +1,15 @@
 # shellcheck shell=sh disable=SC2154
 # Removes the rules that a kube-proxy in $mode has no use for, and the jumps to them.
 
-# drop_chains BACKEND PATTERN: in one transaction for each table.
-drop_chains() {
+# drop_proxy_chains BACKEND PATTERN
+drop_proxy_chains() {
   rules=$("$1-save" 2>/dev/null) || return 0
   doomed=$2
   # Some network plugins have kube-proxy's chains do their masquerading.
   if [ "$mode" = disabled ] && ! echo "$rules" | grep -v '^-A KUBE-' | grep -q -- '-j KUBE-MARK-MASQ'; then
     doomed="$doomed|nat:KUBE-(MARK-MASQ|POSTROUTING)"
   fi
-  removal=$(echo "$rules" | awk -v doomed="^($doomed)\$" '
-    /^\*/ { table = substr($0, 2); flush = ""; jumps = ""; drop = "" }
-    /^:/ && (table $1) ~ doomed { flush = flush $1 " - [0:0]\n"; drop = drop "-X " substr($1, 2) "\n" }
-    /^-A / && (table ":" $2) !~ doomed && ($(NF - 1) == "-j" || $(NF - 1) == "-g") && (table ":" $NF) ~ doomed {
-      jumps = jumps "-D" substr($0, 3) "\n"
-    }
-    $0 == "COMMIT" && flush != "" { printf "*%s\n%s%s%sCOMMIT\n", table, flush, jumps, drop }')
-  [ -z "$removal" ] || printf '%s\n' "$removal" | "$1-restore" -w --noflush
+  drop_chains "$1" "$rules" "$doomed"
 }
 
 # kube-proxy's virtual servers are those on its device's addresses and on its node ports. An address that another
@@ -71,5 +64,5 @@ case $mode in
     for family in $(nft_families); do nft delete table "$family" kube-proxy; done
     ;;
 esac
-for backend in $(backends); do drop_chains "$backend" "$unwanted"; done
+for backend in $(backends); do drop_proxy_chains "$backend" "$unwanted"; done
 [ "$mode" = ipvs ] || drop_ipvs

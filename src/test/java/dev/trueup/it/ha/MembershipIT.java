@@ -9,6 +9,7 @@ import dev.trueup.it.support.Writer;
 import dev.trueup.lab.Await;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.Output;
+import dev.trueup.schema.Covers;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
@@ -80,6 +81,7 @@ class MembershipIT {
     }
 
     @Test
+    @Covers({"prune.exclude"})
     void budgetsCordonsAndOthersNodesAreRespected() throws InterruptedException {
         ha.list("cp1", "cp2", "cp3", "w1", "w2");
         cluster.apply();
@@ -106,10 +108,13 @@ class MembershipIT {
 
             create(AUTOSCALED_NODE);
             ha.list("cp1", "cp2", "cp3", "w1");
-            ha.lab().editFile(file -> file.withArray("/prune/exclude").add("example.com/pool=spot"));
+            exclude("example.com/pool=spot");
             assertThat(cluster.apply("--prune")).contains("w2: drain the Node", "w2: delete the Node");
             assertClean("w2");
             assertThat(ha.kubectl("get nodes -o name")).contains("node/scaled").doesNotContain("node/w2");
+
+            exclude("example.com/pool=steady");
+            assertThat(ha.lab().trueup("plan", "--prune").run().stdout()).contains("delete the Node", "scaled");
 
             ha.list("cp1", "cp2", "cp3", "w1");
             assertThat(noticesOf("apply", "--prune")).contains("scaled: was not cleaned");
@@ -175,6 +180,10 @@ class MembershipIT {
                 .map(notice -> notice.path("target").asString() + ": "
                         + notice.path("message").asString())
                 .collect(Collectors.joining("\n"));
+    }
+
+    private static void exclude(String label) {
+        ha.lab().editFile(file -> file.putObject("prune").putArray("exclude").add(label));
     }
 
     private static void killAt(String line, String... command) throws InterruptedException {

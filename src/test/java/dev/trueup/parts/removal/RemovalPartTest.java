@@ -158,6 +158,30 @@ class RemovalPartTest {
     }
 
     @Test
+    void aReplacementThatIsPutOffIsNotWaitedFor() {
+        scene.cutPower("cp2");
+        Plan plan = plan(replace("cp1"), ALL);
+        assertThat(plan.hasDifferences()).isFalse();
+        assertThat(plan.notices()).singleElement().asString().contains("put off until cp2");
+    }
+
+    @Test
+    void replacingAHostWithoutANodeAnnouncesTheOthersRoutes() {
+        scene.nodes.remove("w1");
+        assertThat(plan(replace("w1"), ALL).deferred())
+                .extracting(later -> later.target().toString())
+                .contains("cp1", "cp2", "cp3");
+    }
+
+    @Test
+    void aNodeThatCannotBeSeenKeepsItsCredentials() {
+        scene.apiAnswers = false;
+        Plan plan = plan(Requests.NONE, spec("", "cp1:control-plane, etcd", "cp2:control-plane, etcd", "cp3:etcd"));
+        assertThat(titles(plan)).isEmpty();
+        assertThat(plan.deferred()).extracting(Deferred::what).contains("the end of its Node");
+    }
+
+    @Test
     void aControlPlaneThatBecomesAWorkerKeepsItsNode() {
         assertThat(titles(plan(Requests.NONE, spec("", "cp1", "cp2", "cp3:worker", "w1"))))
                 .containsExactly(

@@ -33,6 +33,7 @@ class VisitTest {
     private final MembersScene scene = new MembersScene();
     private final Map<String, String> whyNotCleaned = new HashMap<>();
     private final List<String> changes = new ArrayList<>();
+    private int exitCode;
 
     private void visit(String address, Supplier<String> identity) {
         ClusterSpec spec = MembersScene.spec("", "cp1", "cp2", "cp3");
@@ -43,7 +44,7 @@ class VisitTest {
             if (method.getName().equals("change")) {
                 changes.add(((Script) arguments[0]).name());
             }
-            return new Result(0, identity.get(), "");
+            return new Result(exitCode, identity.get(), "");
         };
         Shell shell =
                 (Shell) Proxy.newProxyInstance(Shell.class.getClassLoader(), new Class<?>[] {Shell.class}, machine);
@@ -84,6 +85,14 @@ class VisitTest {
         visit(address, () -> identity(machine, authority));
         assertThat(changes).isEmpty();
         assertThat(whyNotCleaned.get("w1")).contains(why);
+    }
+
+    @Test
+    void oneThatHangsIsNotedAndFailsNothing() {
+        exitCode = Result.TIMED_OUT;
+        visit("192.0.2.5", () -> identity("id-192.0.2.5", 0));
+        assertThat(changes).isEmpty();
+        assertThat(whyNotCleaned.get("w1")).contains("does not say");
     }
 
     @Test
