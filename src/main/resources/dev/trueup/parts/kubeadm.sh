@@ -12,7 +12,7 @@ printf '%s\n' "$kubeadm_patches" | while read -r patch_file patch_text; do
   [ -z "$patch_file" ] || printf '%s' "$patch_text" >"patches/$patch_file"
 done
 
-# On a worker, which has the CA's certificate but not its key, kubeadm would demand all that an external CA signs.
+# Where the CA's certificate is but not its key, kubeadm would take it for an external CA, which signs nothing here.
 without_keyless_ca() {
   if [ -f /etc/kubernetes/pki/ca.crt ] && [ ! -e /etc/kubernetes/pki/ca.key ]; then
     unshare --mount --propagation private sh -c 'mount --bind /dev/null /etc/kubernetes/pki/ca.crt && exec "$@"' - "$@"
@@ -25,6 +25,7 @@ without_keyless_ca() {
 phase() {
   case $1 in
   certs | etcd) without_keyless_ca kubeadm init phase "$@" --config "$etcd_config" ;;
+  control-plane) without_keyless_ca kubeadm init phase "$@" --config "$kubeadm_work/config.yaml" ;;
   *) kubeadm init phase "$@" --config "$kubeadm_work/config.yaml" ;;
   esac
 }

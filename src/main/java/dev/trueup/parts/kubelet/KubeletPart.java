@@ -71,6 +71,14 @@ public final class KubeletPart implements Part {
         HostFacts facts = host.facts();
         // A worker without credentials is started by its join.
         boolean standalone = Joining.runsStandalone(situation, host);
+        if (!host.spec().isNode()
+                && situation.api().isEmpty()
+                && facts.has(Layout.KUBELET_CONF)
+                && facts.unit(UNIT).active()) {
+            // Cut off from the API, the kubelet of a former Node would end its pods without a drain.
+            findings.defer(host.target(), "its kubelet", "the API answers", Disruption.RESTART);
+            return;
+        }
         boolean runs = host.isControlPlane()
                 || standalone
                 || Membership.kubeletFlaw(situation, host).isEmpty();
