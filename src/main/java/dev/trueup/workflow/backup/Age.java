@@ -72,14 +72,15 @@ final class Age {
     /** The keys in a file as age-keygen writes it. */
     static List<Secret> identities(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            List<Secret> keys = new String(in.readNBytes(LARGEST_KEY_FILE), StandardCharsets.US_ASCII)
+            List<Secret> keys = new String(in.readNBytes(LARGEST_KEY_FILE), StandardCharsets.UTF_8)
+                    .replace("\uFEFF", "")
                     .lines()
                     .map(String::strip)
                     .filter(line -> line.startsWith("AGE-SECRET-KEY-1"))
                     .map(Secret::new)
                     .toList();
             if (keys.isEmpty()) {
-                throw new Failure(file + " holds no line that starts with AGE-SECRET-KEY-1");
+                throw new Failure(file + " holds no line in UTF-8 that starts with AGE-SECRET-KEY-1");
             }
             for (Secret key : keys) {
                 reader(key);

@@ -29,7 +29,11 @@ public record Archive(
         long snapshotSize,
         String snapshotSha256) {
 
-    /** @param identityFile age's keys, for an encrypted archive */
+    /**
+     * Reads a file to its end, and fails unless it is a sound backup.
+     *
+     * @param identityFile age's keys, for an encrypted archive
+     */
     public static Archive verify(Path path, Optional<Path> identityFile) {
         List<Secret> identities = identityFile.map(Age::identities).orElse(List.of());
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {

@@ -30,7 +30,7 @@ final class ArchiveWriter {
     private final StringBuilder digests = new StringBuilder();
     private @Nullable SnapshotCheck snapshot;
 
-    /** @param files their contents in base64, by path */
+    /** Begins with the manifest and the files, whose contents are given in base64, by path. */
     ArchiveWriter(OutputStream out, List<String> recipients, Manifest manifest, Map<String, Secret> files)
             throws IOException {
         var quick = new GzipParameters();

@@ -36,7 +36,7 @@ public final class Archiver implements Backups {
      */
     public record Taken(Path file, long size, boolean encrypted, long revision, String member) {}
 
-    /** @param stateFolder trueup's own, under which backups go unless the file names a place */
+    /** Backups go under trueup's state folder unless the file names a place. */
     public Archiver(Fleet fleet, Path stateFolder, Events events) {
         this.fleet = fleet;
         this.stateFolder = stateFolder;

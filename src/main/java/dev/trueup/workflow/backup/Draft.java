@@ -18,7 +18,7 @@ final class Draft implements AutoCloseable {
     private final Path draft;
     private final OutputStream out;
 
-    /** @param prefix the cluster's; under its lock, any other draft with that prefix is what a killed run left */
+    /** Deletes other drafts with the cluster's prefix, which under its lock are what a killed run left. */
     Draft(Path target, String prefix) throws IOException {
         this.target = target.toAbsolutePath();
         Path folder = Objects.requireNonNull(this.target.getParent());

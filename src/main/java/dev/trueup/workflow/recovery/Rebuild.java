@@ -57,7 +57,7 @@ final class Rebuild {
                 .then(everywhere(_ -> stop));
     }
 
-    /** @param founder asked when the change runs; the host whose staged data become the cluster */
+    /** The founder's staged data become the cluster; which host that is, is asked when the change runs. */
     Change.Builder replaceData(Supplier<Host> founder) {
         return Change.on(Target.CLUSTER, "replace the data of etcd")
                 .because(

@@ -53,8 +53,8 @@ public record Restore(ClusterSpec spec, Archive archive, Set<String> dead) {
 
     private static final Set<String> PARTS_FOR_TOOLS = Set.of("host", "programs", "containerd");
     private static final Duration UPLOAD_DEADLINE = Duration.ofHours(2);
-    private static final long LEAST_BUMP = 1_000_000_000;
-    private static final long REVISIONS_PER_MILLISECOND = 10;
+    private static final long BUMP_WITHOUT_CLOCK = 1_000_000_000;
+    private static final long REVISIONS_PER_MILLISECOND = 1000;
 
     public Outcome run(Locked locked, Set<String> allowed, Operator operator) {
         Function<Host, Step> preparation = host -> _ -> {
@@ -144,14 +144,18 @@ public record Restore(ClusterSpec spec, Archive archive, Set<String> dead) {
 
     /**
      * Watchers resync only if the revision passes all that they have seen. Tying it to the clock makes that so even
-     * after an earlier restore, of which no trace may be left.
+     * after an earlier restore, of which no trace may be left; so it goes past the clock only if that is behind.
      */
     static long bump(long revision, Instant now) {
-        return Math.max(LEAST_BUMP, now.toEpochMilli() * REVISIONS_PER_MILLISECOND - revision);
+        long toClock = now.toEpochMilli() * REVISIONS_PER_MILLISECOND - revision;
+        return toClock > 0 ? toClock : BUMP_WITHOUT_CLOCK;
     }
 
+    /** Where etcd has never been, containerd may run and still lack its registries or its proxy. */
     private boolean hasTools(Host host) {
-        return host.facts().unit("containerd").active() && Programs.isCurrent(spec, host, "kubeadm");
+        return Etcd.holdsData(host.facts())
+                && host.facts().unit("containerd").active()
+                && Programs.isCurrent(spec, host, "kubeadm");
     }
 
     private Step upload(Host founder) {

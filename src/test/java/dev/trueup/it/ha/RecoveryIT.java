@@ -12,6 +12,7 @@ import dev.trueup.lab.Await;
 import dev.trueup.lab.Concurrently;
 import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
+import dev.trueup.schema.Covers;
 import dev.trueup.workflow.backup.Archive;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +24,7 @@ import java.security.KeyPair;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -60,7 +62,7 @@ class RecoveryIT {
     @Test
     void refusesBadArchivesAndANeedlessRecoveryBeforeAnyChange() throws IOException {
         Path archive = backup();
-        assertThat(archive).hasParent(LAB.lab().home().resolve(".local/state/trueup/backups/lab"));
+        assertThat(archive).hasParent(usualFolder());
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(archive)))
                 .isEqualTo("rw-------");
         byte[] content = Files.readAllBytes(archive);
@@ -77,6 +79,27 @@ class RecoveryIT {
         assertThat(fails("recover", "--confirm-dead", "cp2,cp3", "--yes")).contains("has a quorum");
         assertThat(fails("backup", archive.toString())).contains("never replaces");
         assertThat(LAB.cluster().hostFiles()).isEqualTo(before);
+    }
+
+    @Test
+    @Covers({"backup.directory", "backup.recipients"})
+    void backupsGoWhereTheFileSaysAndOpenOnlyWithItsKey() throws IOException, GeneralSecurityException {
+        Path firstKey = backUpTo(folder.resolve("first"));
+        Path first = backup();
+        assertThat(first).hasParent(folder.resolve("first")).hasExtension("age");
+        assertThat(Archive.verify(first, Optional.of(firstKey)).authority()).isPresent();
+
+        Path secondKey = backUpTo(folder.resolve("second"));
+        Path second = backup();
+        assertThat(second).hasParent(folder.resolve("second"));
+        assertThat(Archive.verify(second, Optional.of(secondKey)).authority()).isPresent();
+        assertThat(fails("restore", second.toString(), "--identity", firstKey.toString()))
+                .contains("not encrypted for");
+
+        LAB.lab().editFile(file -> file.remove("backup"));
+        Path plain = backup();
+        assertThat(plain).hasParent(usualFolder()).hasExtension("gz");
+        assertThat(Archive.verify(plain, Optional.empty()).authority()).isPresent();
     }
 
     @Test
@@ -150,15 +173,7 @@ class RecoveryIT {
 
     @Test
     void restoresOntoBlankHostsWhereverItIsKilled() throws IOException, GeneralSecurityException, InterruptedException {
-        KeyPair pair = new X25519KeyPairGenerator().generateKeyPair();
-        Path key = Files.write(folder.resolve("key"), pair.getPrivate().getEncoded());
-        LAB.lab().editFile(file -> {
-            file.withObject("/apiServer/encryption").put("provider", "secretbox");
-            file.putObject("backup")
-                    .put("directory", folder.toString())
-                    .put("recipients", pair.getPublic().toString());
-        });
-        LAB.cluster().apply();
+        Path key = backUpTo(folder);
         String identity = LAB.identity();
         String secret = "secret-" + UUID.randomUUID();
         LAB.kubectl("create secret generic " + secret + " --from-literal=word=unspoken");
@@ -246,6 +261,21 @@ class RecoveryIT {
                 .path("etcd")
                 .valueStream()
                 .toList();
+    }
+
+    /** Has backups go there, encrypted for a new key, and returns that key's file. */
+    private Path backUpTo(Path directory) throws IOException, GeneralSecurityException {
+        KeyPair pair = new X25519KeyPairGenerator().generateKeyPair();
+        LAB.lab()
+                .editFile(file -> file.putObject("backup")
+                        .put("directory", directory.toString())
+                        .put("recipients", pair.getPublic().toString()));
+        return Files.write(
+                Files.createTempFile(folder, "key", ".txt"), pair.getPrivate().getEncoded());
+    }
+
+    private static Path usualFolder() {
+        return LAB.lab().home().resolve(".local/state/trueup/backups/lab");
     }
 
     private static Path backup() {

@@ -138,6 +138,14 @@ class ArchiveTest {
     }
 
     @Test
+    void readsAKeyFileThatWasSavedOnWindows() throws IOException {
+        String line = Files.readAllLines(key().orElseThrow()).getLast();
+        Path keys = Files.writeString(folder.resolve("saved"), "\uFEFF" + line + " \r\n");
+
+        assertThat(Age.identities(keys)).extracting(Secret::reveal).containsExactly(line);
+    }
+
+    @Test
     void writesNoArchiveOfAnUnsoundSnapshot() {
         List<String> lines = gatewayLines(database(3 * CHUNK));
         List<String> swapped = List.of(lines.get(0), lines.get(2), lines.get(1), lines.get(3));

@@ -14,6 +14,7 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Certificates;
 import dev.trueup.remote.Result;
 import dev.trueup.remote.Script;
+import dev.trueup.schema.Covers;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.ScriptedFleet;
 import dev.trueup.workflow.SeenMembers;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -109,6 +111,15 @@ class ArchiverTest {
         assertThat(names(folder.path())).hasSize(5).containsAll(kept).contains(taken);
     }
 
+    /** The setting reaches no host, so scripted ones show all that it does. */
+    @Test
+    @Covers("backup.keep")
+    void keepsAsManyAsTheFileSaysOrElseTen() throws IOException {
+        assertThat(leftOfTwelve("backup: {keep: 11}")).isEqualTo(11);
+        assertThat(leftOfTwelve("backup: {keep: 1}")).isEqualTo(1);
+        assertThat(leftOfTwelve("")).isEqualTo(10);
+    }
+
     @Test
     void aFolderThatCannotBeMadeFailsTheCheckBeforeAnyChange() throws IOException {
         ClusterSpec spec =
@@ -131,6 +142,21 @@ class ArchiverTest {
         assertThatThrownBy(() -> SeenMembers.spec("backup: {" + setting + "}", 1))
                 .hasMessageContaining("backup." + setting.split(":", 2)[0])
                 .hasMessageNotContaining("SECRET-KEY");
+    }
+
+    private int leftOfTwelve(String more) throws IOException {
+        ClusterSpec spec = SeenMembers.spec(more, 1, 2, 3);
+        BackupFolder folder = BackupFolder.of(
+                spec, state, Certificates.parse(Pki.certificate("ca")).orElseThrow());
+        Files.createDirectories(folder.path());
+        for (int second = 0; second < 11; second++) {
+            Files.writeString(folder.file(Instant.ofEpochSecond(second), true, false), "");
+        }
+        Archiver archiver = archiver();
+        archiver.before(Situation.of(spec, seen.facts(spec)).orElseThrow()).run(new StepContext(fleet));
+        int left = names(folder.path()).size();
+        Files.delete(archiver.automatic().orElseThrow().file());
+        return left;
     }
 
     private Archiver.Taken take(String more) {

@@ -116,6 +116,21 @@ class RestoreTest {
     }
 
     @Test
+    void soDoesRepeatingTheRestoreOfABackupThatFollowedOne() {
+        long saved = 5000 + Restore.bump(5000, Seen.NOW);
+        long first = saved + Restore.bump(saved, Seen.NOW.plusSeconds(60));
+        long second = saved + Restore.bump(saved, Seen.NOW.plusSeconds(120));
+        assertThat(first).isGreaterThan(saved + 500_000);
+        assertThat(second).isGreaterThan(first + 500_000);
+    }
+
+    @Test
+    void aHostThatHasNeverHeldDataIsReadiedEvenIfItHasThePrograms() {
+        seen.blank(2).program("/usr/bin/kubeadm", "1.33.4").running("containerd", "/usr/bin/containerd");
+        assertThat(Plans.titles(plan("cp1", "cp3"))).startsWith("cp2: install the programs");
+    }
+
+    @Test
     void applyRefusesWhileTheNoteIsOnAnyHost() {
         seen.inQuorum("", 1, 2);
         seen.blank(3).file(RebuildIntent.PATH, RebuildIntent.RESTORE.text());
