@@ -91,10 +91,13 @@ record Migration(EndpointMove move, Findings findings) {
                 .distinct()
                 .map(name -> name + "\n")
                 .collect(Collectors.joining());
+        // For a Node that cannot be seen, the record may soon be the only trace of the name that it uses.
+        boolean records = servers.containsKey(Layout.KUBELET_CONF)
+                || !move.unseenNodes().isEmpty();
         Script script = Scripts.owning(Script.of(Migration.class, "repoint"))
                 .with("kubeconfigs", servers.keySet())
                 .with("endpoint", endpoint)
-                .with("record", servers.containsKey(Layout.KUBELET_CONF) ? Layout.ENDPOINT_MOVED : "")
+                .with("record", records ? Layout.ENDPOINT_MOVED : "")
                 .with("record_text", ManagedFiles.HEADER + former);
         change.follows(ANSWERS, Stage.API, Stage.system(host), Stage.credentials(host))
                 .then(Reach.await(situation, host))

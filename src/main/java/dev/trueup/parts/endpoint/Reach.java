@@ -49,6 +49,11 @@ final class Reach {
         return host.facts().lines("endpoint-peer").contains(address);
     }
 
+    /** Whether it asked and got no answer, so that nobody knows where the endpoint leads it. */
+    static boolean isCutOff(Host host) {
+        return List.of("unresolved", "silent").contains(state(host));
+    }
+
     /** Waits until a host reaches a ready API server of this cluster through the endpoint. */
     static Await await(Situation situation, Host host) {
         return await(situation, host, "");

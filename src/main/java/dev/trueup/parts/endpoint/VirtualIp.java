@@ -81,7 +81,10 @@ final class VirtualIp {
                             + situation.facts().endpoint() + " leads to it");
             return true;
         }
-        return move.mayBeUnfinished();
+        // The name may be silent just because this address is between two hosts.
+        boolean unknown = situation.spec().endpoint().address().isPresent()
+                && situation.nodes().stream().anyMatch(Reach::isCutOff);
+        return unknown || move.mayBeUnfinished();
     }
 
     private void checkUnused(String address) {

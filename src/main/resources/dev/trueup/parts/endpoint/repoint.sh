@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Gives each of $kubeconfigs the server $endpoint, and leaves the rest of it as it is.
 
-# First, so that no kubelet can have an old server in memory without being older than the record.
+# A kubelet that is older than the record is restarted. It comes first, in case the power is cut.
 [ -z "$record" ] || put "$record" "$record_text" 022
 for path in $kubeconfigs; do
   [ -f "$path" ] || continue
@@ -12,3 +12,5 @@ for path in $kubeconfigs; do
   sync "$new"
   mv -f "$new" "$path"
 done
+# Again, for a kubelet that started in between.
+[ -z "$record" ] || touch "$record"

@@ -10,6 +10,7 @@ import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
 import dev.trueup.lab.Program;
+import dev.trueup.schema.Covers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 class EndpointIT {
     private static final List<String> CONTROL_PLANES = List.of("cp1", "cp2", "cp3");
     private static final String VIP = "10.77.0.200";
+    private static final String NEXT_VIP = "10.77.0.201";
     private static final String FIRST = "first.lab.test";
     private static final String SECOND = "second.lab.test";
 
@@ -65,6 +67,7 @@ class EndpointIT {
     }
 
     @Test
+    @Covers({"endpoint.virtualIp", "endpoint.interface", "endpoint.routerId"})
     void aVirtualIpMovesOffADeadControlPlane() {
         setEndpoint(endpoint -> endpoint.put("virtualIp", "10.77.0.1"));
         assertThat(lab.cluster().tryApply().stdout()).contains("refused", "already answers at 10.77.0.1");
@@ -76,15 +79,31 @@ class EndpointIT {
                     .doesNotContain("trueup.internal", "balancer");
             assertThat(operatorsServer()).isEqualTo("https://" + VIP + ":6443");
 
-            setEndpoint(endpoint ->
-                    endpoint.put("virtualIp", VIP).put("interface", "eth0").put("routerId", 77));
-            assertThat(lab.cluster().apply()).hasSize(3).allMatch(change -> change.endsWith("update the virtual IP"));
-            assertThat(lab.host("cp2").run("cat /run/trueup-vip/vip.conf")).contains("virtual_router_id 77");
-            Await.until("one holder", Cluster.PATIENCE, () -> holders().size() == 1);
+            String defaultRouterId = routerId();
+            // A host answers for an address of any of its devices, so this one needs no wire.
+            CONTROL_PLANES.forEach(name -> lab.host(name).run("""
+                    ip link show side0 >/dev/null 2>&1 || ip link add side0 type veth peer name side1
+                    ip address replace %s/32 dev side0
+                    ip link set side1 up
+                    ip link set side0 up""".formatted(
+                            lab.host(name).address().replace("10.77.", "10.79."))));
+            offerOn("side0", 76);
+            offerOn("eth0", 77);
+            CONTROL_PLANES.forEach(name -> lab.host(name).run("ip link delete side0"));
 
-            String holder = holders().getFirst();
+            setEndpoint(endpoint -> endpoint.put("virtualIp", NEXT_VIP));
+            lab.cluster().apply();
+            assertEverythingUses(NEXT_VIP + ":6443");
+            assertThat(routerId()).isEqualTo(defaultRouterId);
+            assertThat(servedNames()).contains(NEXT_VIP).doesNotContain(VIP);
+            Await.until(
+                    "the first address to go",
+                    Cluster.PATIENCE,
+                    () -> holders(VIP).isEmpty());
+
+            String holder = awaitHolder(NEXT_VIP);
             outlive(holder, writer, () -> {
-                assertThat(holders()).hasSize(1).doesNotContain(holder);
+                assertThat(holders(NEXT_VIP)).hasSize(1).doesNotContain(holder);
                 assertOperatorGetsIn();
             });
 
@@ -93,11 +112,12 @@ class EndpointIT {
             writer.assertNothingLost();
         }
         assertDefault();
-        assertThat(holders()).isEmpty();
-        assertThat(servedNames()).doesNotContain(VIP);
+        assertThat(holders(NEXT_VIP)).isEmpty();
+        assertThat(servedNames()).doesNotContain(NEXT_VIP);
     }
 
     @Test
+    @Covers("endpoint.address")
     void theUsersBalancerIsLeftForAnotherNameWhenItsFirstIsGone() throws InterruptedException {
         startUsersBalancer();
         setEndpoint(endpoint -> endpoint.put("address", "typo.lab.test:8443"));
@@ -186,10 +206,32 @@ class EndpointIT {
                         "openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -ext subjectAltName");
     }
 
-    private static List<String> holders() {
+    private static void offerOn(String device, int routerId) {
+        setEndpoint(endpoint ->
+                endpoint.put("virtualIp", VIP).put("interface", device).put("routerId", routerId));
+        assertThat(lab.cluster().apply()).hasSize(3).allMatch(change -> change.endsWith("update the virtual IP"));
+        assertThat(routerId()).isEqualTo(Integer.toString(routerId));
+        assertThat(lab.host(awaitHolder(VIP))
+                        .run("ip -o addr show to " + VIP + " | awk '{ print $2 }'")
+                        .lines())
+                .containsExactly(device);
+    }
+
+    private static String routerId() {
+        return lab.host("cp2")
+                .run("awk '$1 == \"virtual_router_id\" { print $2 }' /run/trueup-vip/vip.conf")
+                .strip();
+    }
+
+    private static String awaitHolder(String address) {
+        Await.until("one holder", Cluster.PATIENCE, () -> holders(address).size() == 1);
+        return holders(address).getFirst();
+    }
+
+    private static List<String> holders(String address) {
         return CONTROL_PLANES.stream()
                 .filter(name -> lab.host(name).isRunning()
-                        && lab.host(name).run("ip -o addr show").contains(" " + VIP + "/"))
+                        && lab.host(name).run("ip -o addr show").contains(" " + address + "/"))
                 .toList();
     }
 

@@ -68,6 +68,16 @@ class MigrationTest {
                 .isTrue();
         assertThat(file).hasContent(kubeconfig("[2001:db8::9]:443"));
         assertThat(shell.path(Layout.ENDPOINT_MOVED)).content().endsWith("\nold.test\n");
+        assertThat(Files.getLastModifiedTime(shell.path(Layout.ENDPOINT_MOVED)))
+                .isGreaterThanOrEqualTo(Files.getLastModifiedTime(file));
+    }
+
+    @Test
+    void theFormerNameIsRecordedForASilentNodeEvenIfNoKubeletMoves() {
+        scene.host("cp1").file(Layout.KUBELET_CONF, kubeconfig("192.0.2.1:6443"));
+        assertThat(variables(scene.plan(NEW), "cp1", "point")).containsEntry("record", "");
+        scene.silent.add("w1");
+        assertThat(variables(scene.plan(NEW), "cp1", "point")).containsEntry("record", Layout.ENDPOINT_MOVED);
     }
 
     @Test
@@ -136,6 +146,15 @@ class MigrationTest {
         finishMove("new.test:6443");
         assertThat(titles(scene.plan(NEW))).contains("cp1: remove the virtual IP");
         scene.host("w1").reading("endpoint-peer", "192.0.2.100");
+        assertThat(titles(scene.plan(NEW))).doesNotContain("cp1: remove the virtual IP");
+    }
+
+    @Test
+    void aFormerVirtualIpStaysWhileNobodyKnowsWhereTheNameLeads() {
+        scene = new EndpointScene("new.test:6443", STABLE);
+        scene.install(scene.plan("endpoint: {address: new.test, virtualIp: 192.0.2.100}"), "cp1", VirtualIp.DAEMON);
+        assertThat(titles(scene.plan(NEW))).contains("cp1: remove the virtual IP");
+        scene.host("w1").reading("endpoint-state", "silent");
         assertThat(titles(scene.plan(NEW))).doesNotContain("cp1: remove the virtual IP");
     }
 
