@@ -66,9 +66,9 @@ record SnapshotSource(String name, String host, String url, List<String> clientF
                 .filter(host ->
                         etcd.at(host).filter(member -> !member.learner()).isPresent())
                 .flatMap(host -> EtcdStatus.of(host.facts()).map(status -> Map.entry(host, status)).stream())
-                .sorted(Map.Entry.comparingByValue(Comparator.comparing(EtcdStatus::raftTerm)
+                .sorted(Map.Entry.comparingByValue(Comparator.comparingLong(EtcdStatus::raftTerm)
                         .thenComparing(EtcdStatus::leads)
-                        .thenComparing(EtcdStatus::raftIndex)
+                        .thenComparingLong(EtcdStatus::raftIndex)
                         .reversed()))
                 .map(Map.Entry::getKey)
                 .map(host -> new SnapshotSource(host.name(), host.name(), EtcdMember.clientUrl(host.address()), client))
