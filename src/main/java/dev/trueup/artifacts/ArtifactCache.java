@@ -1,5 +1,8 @@
 package dev.trueup.artifacts;
 
+import dev.trueup.spec.ArtifactsSpec;
+import dev.trueup.release.KubernetesVersion;
+import java.nio.charset.StandardCharsets;
 import dev.trueup.spec.ProxySpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The store on the operator's machine: local files are verified where they are, and URLs through a cache. */
 public final class ArtifactCache implements ArtifactStore {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final int LONGEST_VERSION = 64;
 
     private final CacheDirectory cache;
     private final Downloader downloader;
@@ -57,6 +61,19 @@ public final class ArtifactCache implements ArtifactStore {
     @Override
     public Verified fetch(Artifact artifact) {
         return once(fetched, artifact, () -> artifact.isLocal() ? verifyLocal(artifact) : fetchRemote(artifact));
+    }
+
+    /** The official layout has a file stable-1.N.txt beside the releases' folders. */
+    @Override
+    public KubernetesVersion newestPatch(ArtifactsSpec sources, int minor) {
+        String location = sources.kubernetes().replaceFirst("[^/]*\\{version}.*", "") + "stable-1." + minor + ".txt";
+        try (InputStream in = location.startsWith("/") ? Files.newInputStream(Path.of(location)) : downloader.open(location)) {
+            return KubernetesVersion.parse(new String(in.readNBytes(LONGEST_VERSION), StandardCharsets.UTF_8))
+                    .filter(version -> version.major() == 1 && version.minor() == minor)
+                    .orElseThrow(() -> new ArtifactException(location + " names no release of 1." + minor));
+        } catch (IOException | InvalidPathException e) {
+            throw new ArtifactException(Causes.describe(e));
+        }
     }
 
     private interface Work<T> {

@@ -1,5 +1,7 @@
 package dev.trueup.artifacts;
 
+import dev.trueup.spec.ArtifactsSpec;
+import dev.trueup.release.KubernetesVersion;
 import java.nio.file.Path;
 
 /** Finds, verifies and caches artifacts on the operator's machine. Safe for concurrent use. */
@@ -9,6 +11,9 @@ public interface ArtifactStore {
 
     /** A verified local copy, downloaded at most once. Throws {@link ArtifactException}. */
     Verified fetch(Artifact artifact);
+
+    /** The newest release of a minor of Kubernetes, as its source names it. Throws {@link ArtifactException}. */
+    KubernetesVersion newestPatch(ArtifactsSpec sources, int minor);
 
     /** A file and the digest that it was seen to have. */
     record Verified(Path file, String sha256) {}

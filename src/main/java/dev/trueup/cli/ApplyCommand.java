@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code trueup apply}. */
-@Command(name = "apply", description = "Make the cluster match the file: install, repair or reconfigure it.")
+@Command(name = "apply", description = "Make the cluster match the file: install, repair, reconfigure or upgrade it.")
 final class ApplyCommand implements Callable<Integer> {
     @Mixin
     private ClusterOptions cluster;

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             DoctorCommand.class,
             KubeconfigCommand.class,
             RemoveCommand.class,
+            MaintainCommand.class,
             CertsCommand.class,
             BackupCommand.class,
             RestoreCommand.class,

@@ -28,6 +28,17 @@ public record Plan(
                 || problems.stream().anyMatch(problem -> problem.kind() == Problem.Kind.REFUSAL);
     }
 
+    /** This plan and another, whose changes come after all of this one's. */
+    public Plan then(Plan next) {
+        return new Plan(both(changes, next.changes), both(deferred, next.deferred), problems, both(notices, next.notices),
+                        both(symptoms, next.symptoms), both(leftOut, next.leftOut), unreachable)
+                .withProblems(next.problems);
+    }
+
+    private static <T> List<T> both(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+
     public Plan withProblems(Collection<Problem> more) {
         List<Problem> all =
                 Stream.concat(problems.stream(), more.stream()).distinct().toList();

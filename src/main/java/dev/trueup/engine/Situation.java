@@ -36,6 +36,11 @@ public record Situation(ClusterSpec spec, Facts facts, List<Host> hosts, Host co
         return new Situation(spec, facts, hosts, host);
     }
 
+    /** The same facts, to be compared with another spec. */
+    public Situation with(ClusterSpec other) {
+        return new Situation(other, facts, hosts, controlPlane);
+    }
+
     /** The same as if these hosts were silent, which must leave a control plane. */
     public Situation without(Set<String> names) {
         if (names.isEmpty()) {

@@ -74,12 +74,6 @@ public final class ClusterSchema {
                     ArtifactsSpec.OFFICIAL_IMAGE_REPOSITORY,
                     "Where Kubernetes' own images are pulled from."));
 
-    private static final Group ROLLOUT = Group.of(defaulted(
-            "maxUnavailable",
-            TEXT,
-            "1",
-            "How many workers may restart together, after the first: a number or a percentage."));
-
     public static final Group ROOT = Group.of(
             optional("apiVersion", Choice.of("trueup/v1"), "The version of this format."),
             optional("kind", Choice.of("Cluster"), "What the file describes."),
@@ -112,7 +106,9 @@ public final class ClusterSchema {
             optional("certificates", CertificatesSchema.CERTIFICATES, "The cluster's certificates."),
             optional("backup", BackupSchema.BACKUP, "Backups."),
             optional("prune", PruneSchema.PRUNE, "The removal of Nodes that the file does not list."),
-            optional("rollout", ROLLOUT, "How restarts spread."));
+            optional("rollout", RolloutSchema.ROLLOUT, "How restarts spread."),
+            optional("upgrade", RolloutSchema.UPGRADE, "The way to a newer `kubernetes`."),
+            optional("hooks", RolloutSchema.HOOKS, "Your own commands around the drains of upgrades and `maintain`."));
 
     private ClusterSchema() {}
 }

@@ -52,11 +52,14 @@ final class SpecAssembler {
                 RuntimeSchema.containerd(file.group("containerd")),
                 artifacts(file.group("artifacts")),
                 ControlPlaneAssembler.kubeadm(file.group("kubeadm")),
-                new RolloutSpec(file.group("rollout").get("maxUnavailable", String.class)),
+                RolloutSchema.rollout(file.group("rollout")),
                 EndpointSchema.endpoint(file.group("endpoint")),
                 CertificatesSchema.certificates(file.group("certificates")),
                 BackupSchema.backup(file.group("backup")),
-                PruneSchema.prune(file.group("prune")));
+                PruneSchema.prune(file.group("prune")),
+ RolloutSchema.upgrade(file.group("upgrade")),
+ RolloutSchema.hooks(file.group("hooks")),
+ Map.of());
     }
 
     private static HostSpec host(Values host, Values sharedSsh, NetworkSpec network) {

@@ -53,6 +53,10 @@ public final class AddonPlan {
             findings.defer(Target.CLUSTER, name, "the API answers", Disruption.RESTART);
             return true;
         }
+        if (Versions.isControlPlaneBehind(situation)) {
+            findings.defer(Target.CLUSTER, name, Versions.controlPlaneAwaited(situation), Disruption.RESTART);
+            return true;
+        }
         AddonPlan plan = new AddonPlan(design, situation, api.get());
         Optional<String> rendering = situation.rendered(design.addon().source());
         if (rendering.isPresent()) {

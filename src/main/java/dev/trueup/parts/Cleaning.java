@@ -10,9 +10,6 @@ import java.time.Duration;
 public final class Cleaning {
     public static final Duration DEADLINE = Duration.ofMinutes(10);
 
-    /** Holds what a replacement of the host still has to do. The folder's name is its format version. */
-    public static final String INTENTS = "/var/lib/trueup/intents-v1";
-
     private Cleaning() {}
 
     /** For a replacement, which is not over when the host is clean. */
@@ -27,7 +24,7 @@ public final class Cleaning {
                         .using(TrustStore.functions())
                         .using(Script.of(Scripts.class, "dnf-proxy")))
                 .with("cri_socket", Layout.CRI_SOCKET)
-                .with("intents", INTENTS)
+                .with("intents", Intents.FOLDER)
                 .with("rebuild_intent", RebuildIntent.PATH)
                 .with("wipe_etcd", Boolean.toString(wipeEtcd));
     }

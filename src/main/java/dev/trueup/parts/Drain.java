@@ -21,8 +21,14 @@ public final class Drain {
     public static Step of(Situation situation, String node) {
         Script script = Scripts.api(Drain.class, "drain", situation)
                 .using(cordons(node))
+                .using(Script.of(Drain.class, "budgets"))
                 .with("patience", Long.toString(PATIENCE.toSeconds()));
         return RunScript.on(situation.controlPlane().name(), script).within(PATIENCE.plus(TIME_TO_UNDO));
+    }
+
+    /** Prints "NAMESPACE/BUDGET POD NODE" for each pod whose budget allows no eviction although all its pods are healthy. */
+    public static Script hopelessBudgets(Situation situation) {
+        return Scripts.api(Drain.class, "find-hopeless-budgets", situation).using(Script.of(Drain.class, "budgets"));
     }
 
     /** Lifts the cordon if it is trueup's. */

@@ -1,5 +1,7 @@
 package dev.trueup.parts;
 
+import dev.trueup.engine.Await;
+import dev.trueup.kubeadm.Images;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
@@ -72,6 +74,16 @@ public record Etcd(Situation situation, List<EtcdMember> members, List<Host> inQ
     public static boolean refusesToFound(HostFacts host) {
         return StaticPod.flag(StaticPod.command(StaticPod.ETCD.manifest(host)), "initial-cluster-state")
                 .equals(Optional.of("existing"));
+    }
+
+    /** As the host's manifest has it. */
+    public static String imageTag(Host host) {
+        return Images.tag(Images.of(StaticPod.ETCD.manifest(host.facts())));
+    }
+
+    /** Waits until the host's member can stop without ending the quorum. */
+    public static Step quorumToSpare(Host host) {
+        return new Await(host.name(), functions(Script.of(Etcd.class, "await-quorum-to-spare")), Duration.ofSeconds(60));
     }
 
     /** Gives a script on a host with etcd's certificates the functions of etcd.sh. */

@@ -45,12 +45,33 @@ public record InstallArtifact(
         /** Adds the step to a change, and has the change wait for what a download on the host needs. */
         public Change.Builder install(
                 Change.Builder change, Host host, Artifact artifact, String folder, String lastProgram) {
-            Optional<HostRoute> route = Optional.empty();
-            if (spec.artifacts().fetch() == ArtifactsSpec.Fetch.HOSTS && !artifact.isLocal()) {
-                route = Optional.of(new HostRoute(proxy, spec.os().caBundle().orElse("")));
+            var step = new InstallArtifact(store, route(artifact), host.name(), artifact, folder, lastProgram);
+            if (step.byHost()) {
                 change.follows(Stage.packages(host), TrustStore.current(host));
             }
-            return change.then(new InstallArtifact(store, route, host.name(), artifact, folder, lastProgram));
+            return change.then(step);
+        }
+
+        /** Checks and downloads what a later plan will install. */
+        public Step fetching(Host host, Artifact artifact) {
+            var later = new InstallArtifact(store, route(artifact), host.name(), artifact, "", "");
+            return new Step() {
+                @Override
+                public void check(Fleet fleet) {
+                    later.check(fleet);
+                }
+
+                @Override
+                public void run(StepContext context) {
+                    later.prepare();
+                }
+            };
+        }
+
+        private Optional<HostRoute> route(Artifact artifact) {
+            return spec.artifacts().fetch() == ArtifactsSpec.Fetch.HOSTS && !artifact.isLocal()
+                    ? Optional.of(new HostRoute(proxy, spec.os().caBundle().orElse("")))
+                    : Optional.empty();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.trueup.parts;
 
+import dev.trueup.release.KubernetesVersion;
 import dev.trueup.engine.Host;
 import dev.trueup.facts.ProgramFact;
 import dev.trueup.spec.ClusterSpec;
@@ -9,11 +10,12 @@ import java.util.Optional;
 public final class Programs {
     private Programs() {}
 
+    public static Optional<KubernetesVersion> version(Host host, String name) {
+        return host.facts().program(name).flatMap(ProgramFact::version).flatMap(KubernetesVersion::parse);
+    }
+
     public static boolean isCurrent(ClusterSpec spec, Host host, String name) {
-        return host.facts()
-                .program(name)
-                .flatMap(ProgramFact::version)
-                .equals(Optional.of(spec.kubernetes().toString()));
+        return version(host, name).equals(Optional.of(spec.kubernetes()));
     }
 
     /** Where the wanted version is, or will be once it is installed. */
@@ -23,11 +25,5 @@ public final class Programs {
                 .filter(_ -> isCurrent(spec, host, name))
                 .map(ProgramFact::path)
                 .orElse(host.facts().system().binDir() + "/" + name);
-    }
-
-    /** The refusal for a cluster that runs another version than its file names. */
-    public static String versionRefusal(ClusterSpec spec, String what, String running) {
-        return "%s runs Kubernetes %s, but the file says %s; this release cannot change versions, so set kubernetes: %2$s"
-                .formatted(what, running.replaceFirst("^v", ""), spec.kubernetes());
     }
 }

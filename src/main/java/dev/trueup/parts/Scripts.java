@@ -27,6 +27,11 @@ public final class Scripts {
         return script.using(Script.of(Scripts.class, "watching"));
     }
 
+    /** A watching script that can also call {@code stop_process}. */
+    public static Script stopping(Script script) {
+        return script.using(watching(Scripts.class, "stopping"));
+    }
+
     /** A watching script that can also call {@code kube} on the control plane. */
     public static Script api(Class<?> owner, String name, Situation situation) {
         return Kubectl.in(watching(owner, name), situation.controlPlane().address());

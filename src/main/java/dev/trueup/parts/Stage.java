@@ -70,6 +70,11 @@ public final class Stage {
         return new Milestone("kubelet service", host.target());
     }
 
+    /** The host is out of service, so that its kubelet and runtime may change their versions. */
+    public static Milestone drained(Host host) {
+        return new Milestone("drained", host.target(), Milestone.Need.STRICT);
+    }
+
     /** The host's kubelet is a member of the cluster. */
     public static Milestone joined(Host host) {
         return new Milestone("joined", host.target());

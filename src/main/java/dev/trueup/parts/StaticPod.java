@@ -1,5 +1,6 @@
 package dev.trueup.parts;
 
+import dev.trueup.spec.HostSpec;
 import dev.trueup.engine.Disruption;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.ProcessFact;
@@ -49,6 +50,11 @@ public record StaticPod(String name, String phase) {
     public static Script probe(List<StaticPod> pods) {
         return Script.of(StaticPod.class, "probe-static-pods")
                 .with("pods", pods.stream().map(StaticPod::name).toList());
+    }
+
+    /** Whether the file gives a host this pod. */
+    public boolean runsOn(ClusterSpec spec, HostSpec host) {
+        return equals(ETCD) ? spec.isEtcdMember(host) : host.isControlPlane();
     }
 
     public boolean isHealthy(HostFacts host) {

@@ -38,6 +38,10 @@ final class Link<T> {
         }
     }
 
+    synchronized void forgetFailure() {
+        failure = null;
+    }
+
     synchronized void fail(RemoteException cause) {
         failure = cause;
         failures.incrementAndGet();

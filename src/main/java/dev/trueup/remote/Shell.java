@@ -15,6 +15,9 @@ public interface Shell {
     /** Connects unless connected, proves that root can be had, and returns the host's own end of the connection: an IP. */
     String connect();
 
+    /** Lets a failed login be tried again, as a host that is booting refuses some. */
+    default void forgetFailure() {}
+
     /** Runs a script that changes nothing. At the deadline it is ended, on the host too. */
     Result read(Script script, Duration deadline);
 

@@ -46,6 +46,11 @@ final class SshShell implements Shell {
     }
 
     @Override
+    public void forgetFailure() {
+        link.forgetFailure();
+    }
+
+    @Override
     public Result read(Script script, Duration deadline) {
         return run("read", script, Envelope.read(script, deadline), NO_INPUT, Optional.empty(), deadline);
     }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param ssh what all hosts share, which also reaches one that has left the file
  * @param kubelet what all kubelets share; see {@link #kubeletOf}
  * @param nodes what all Nodes share; see {@link #nodeOf}
+ * @param held by host, the version at which its kubelet stays for now, as does its runtime; no file says this
  */
 public record ClusterSpec(
         String name,
@@ -39,10 +40,35 @@ public record ClusterSpec(
         EndpointSpec endpoint,
         CertificatesSpec certificates,
         BackupSpec backup,
-        PruneSpec prune) {
+        PruneSpec prune,
+        UpgradeSpec upgrade,
+        HooksSpec hooks,
+        Map<String, KubernetesVersion> held) {
     public ClusterSpec {
         hosts = List.copyOf(hosts);
         groups = Trees.sorted(groups);
+        held = Map.copyOf(held);
+    }
+
+    /** The same cluster on its way through an upgrade. */
+    public ClusterSpec at(KubernetesVersion version, Map<String, KubernetesVersion> heldHosts) {
+        return new ClusterSpec(name, version, ssh, hosts, groups, os, proxy, network, apiServer, controllerManager,
+                scheduler, etcd, kubeProxy, dns, kubelet, nodes, containerd, artifacts, kubeadm, rollout, endpoint,
+                certificates, backup, prune, upgrade, hooks, heldHosts);
+    }
+
+    public boolean holds(HostSpec host) {
+        return held.containsKey(host.name());
+    }
+
+    /** This spec at the version of a host's kubelet. */
+    public ClusterSpec forKubelet(HostSpec host) {
+        return holds(host) ? at(held.getOrDefault(host.name(), kubernetes), held) : this;
+    }
+
+    /** This spec at the version of a host's kubeadm, which on a worker goes with the kubelet. */
+    public ClusterSpec forKubeadm(HostSpec host) {
+        return keepsCluster(host) ? this : forKubelet(host);
     }
 
     public Release release() {

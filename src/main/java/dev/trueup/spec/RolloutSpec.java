@@ -1,13 +1,16 @@
 package dev.trueup.spec;
 
+import java.time.Duration;
+import java.util.Optional;
 import java.util.List;
 
 /**
  * How fast restarts spread.
  *
  * @param maxUnavailable a number of workers, or a percentage of them such as 25%
+ * @param pause between the batches of a drain
  */
-public record RolloutSpec(String maxUnavailable) {
+public record RolloutSpec(String maxUnavailable, Optional<Duration> pause) {
     /** How many of so many nodes may be disrupted together: a percentage is rounded down, but never to none. */
     public int atOnce(int nodes) {
         int number = Integer.parseInt(maxUnavailable.replace("%", ""));

@@ -29,6 +29,8 @@ public final class SpecRules {
         AddonRules.check(spec, findings);
         ProxyRules.check(spec.proxy(), findings);
         spec.rollout().check(findings);
+        spec.upgrade().check(spec, findings);
+        spec.hooks().check(findings);
         SourceRules.check(spec, findings);
         checkPreflight(spec.kubeadm(), findings);
         return List.copyOf(findings);

@@ -1,5 +1,10 @@
 package dev.trueup.workflow;
 
+import dev.trueup.workflow.turns.Maintenance;
+import java.util.Optional;
+import dev.trueup.workflow.upgrade.Route;
+import dev.trueup.engine.Situation;
+import dev.trueup.workflow.upgrade.Upgrade;
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.ClusterLock;
 import dev.trueup.engine.Events;
@@ -27,49 +32,85 @@ import java.util.stream.Collectors;
 
 /** A cluster whose lock this run holds. */
 public final class Locked {
-    private final ClusterSpec spec;
-    private final Planner planner;
-    private final Observer observer;
+    static final String OBSERVING = "observing the hosts and the API";
+
+    private final Leg file;
+    private final Proposal.Upgrades upgrades;
     private final Fleet fleet;
     private final Events events;
     private final ClusterLock lock;
 
-    Locked(Planner planner, Observer observer, Fleet fleet, Events events, ClusterLock lock) {
-        this.spec = planner.spec();
-        this.planner = planner;
-        this.observer = observer;
+    Locked(Leg file, Proposal.Upgrades upgrades, Fleet fleet, Events events, ClusterLock lock) {
+        this.file = file;
+        this.upgrades = upgrades;
         this.fleet = fleet;
         this.events = events;
         this.lock = lock;
     }
 
     public Facts observe() {
-        events.activity("observing the hosts and the API");
-        return observer.observe();
+        events.activity(OBSERVING);
+        return file.observer().observe();
     }
 
     /** Shows a plan, asks, and runs its changes once, with one host disrupted at a time. */
     public Outcome run(Plan plan, Set<String> allowed, Operator operator) {
-        return Gate.pass(plan, allowed, operator, events).orElseGet(() -> runOnce(plan));
+        return Gate.pass(plan, allowed, operator, events).orElseGet(() -> runOnce(plan, Rollout.ONE_AT_A_TIME));
     }
 
     /** Plans, asks, and runs rounds until the cluster is what the file says. */
     public Outcome apply(Scope scope, Set<String> allowed, Operator operator) {
-        return converge(facts -> planner.plan(facts, scope), allowed, operator);
+        events.activity(OBSERVING);
+        Proposal proposal = Proposal.of(file, scope, fleet, upgrades);
+        return Gate.pass(proposal.whole(), allowed, operator, events).orElseGet(() -> carryOut(proposal, scope, allowed));
     }
 
     /** The same with the scope's parts alone, whatever the others would refuse. */
     public Outcome prepare(Scope scope, Set<String> allowed, Operator operator) {
-        return converge(facts -> planner.preparation(facts, scope), allowed, operator);
+        Facts facts = observe();
+        Subject subject = new Subject(file, seen -> file.planner().preparation(seen, scope), facts);
+        Plan plan = Preflight.checked(fleet, file.spec(), facts, subject.planning);
+        return Gate.pass(plan, allowed, operator, events)
+                .orElseGet(() -> subject.converge(plan, new Approval(plan, idleTargets(file.spec(), facts)), allowed));
     }
 
-    private Outcome converge(Function<Facts, Plan> planning, Set<String> allowed, Operator operator) {
-        Facts facts = observe();
-        Plan plan = Preflight.checked(fleet, spec, facts, planning);
-        Convergence rounds =
-                new Convergence(new Subject(planning), fleet, events, Rollout.of(spec), Convergence.Patience.USUAL);
-        return Gate.pass(plan, allowed, operator, events)
-                .orElseGet(() -> rounds.run(plan, new Approval(plan, idleTargets(spec, facts)), allowed));
+    Outcome maintain(Maintenance work, Scope scope, Operator operator) {
+        events.activity(OBSERVING);
+        Leg.Seen seen = file.observeAsItRuns();
+        Plan differences = seen.plan();
+        Plan plan = Situation.of(seen.leg().spec(), seen.facts())
+                .map(situation -> work.plan(situation, differences, scope, fleet, lock::regain))
+                .orElse(differences);
+        return Gate.pass(plan, Set.of(), operator, events).orElseGet(() -> runOnce(plan, Rollout.of(file.spec())));
+    }
+
+    private Outcome carryOut(Proposal proposal, Scope scope, Set<String> allowed) {
+        Facts facts = proposal.start().facts();
+        Approval approval = new Approval(proposal.whole(), idleTargets(file.spec(), facts));
+        Subject subject = subject(proposal.start().leg(), scope, facts);
+        Outcome outcome = subject.converge(proposal.first(), approval, allowed);
+        Optional<Upgrade> upgrade = proposal.upgrade().filter(rest -> !rest.stops().isEmpty());
+        if (upgrade.isPresent() && mayGoOn(outcome)) {
+            outcome = outcome.then(runOnce(upgrade.get().readiness(subject.facts), Rollout.ONE_AT_A_TIME));
+            for (Route.Stop stop : upgrade.get().stops()) {
+                if (!mayGoOn(outcome)) {
+                    break;
+                }
+                events.activity("bringing the " + (stop.nodes() ? "nodes" : "control plane") + " to " + stop.version());
+                subject = subject(file.to(upgrade.get().at(stop, subject.facts)), scope, subject.facts);
+                outcome = outcome.then(subject.converge(subject.replan(), approval, allowed));
+            }
+        }
+        return outcome;
+    }
+
+    /** An upgrade does not go on past a host that has gone silent. */
+    private static boolean mayGoOn(Outcome outcome) {
+        return outcome.ending() == Outcome.Ending.DONE && outcome.last().unreachable().isEmpty();
+    }
+
+    private Subject subject(Leg leg, Scope scope, Facts facts) {
+        return new Subject(leg, seen -> leg.planner().plan(seen, scope), facts);
     }
 
     /** Targets on which nothing of the user's can be running yet. */
@@ -84,11 +125,11 @@ public final class Locked {
         return idle;
     }
 
-    private Outcome runOnce(Plan plan) {
+    private Outcome runOnce(Plan plan, Rollout rollout) {
         if (!plan.changes().isEmpty()) {
             events.roundStarted(1, plan.changes());
         }
-        Round.Report report = new Round(fleet, events, Rollout.ONE_AT_A_TIME, lock::isHeld).run(plan.changes());
+        Round.Report report = new Round(fleet, events, rollout, lock::isHeld).run(plan.changes());
         List<String> errors = new ArrayList<>(
                 report.failed().stream().map(Round.Failed::toString).toList());
         if (errors.isEmpty() && report.done().size() < plan.changes().size()) {
@@ -98,20 +139,29 @@ public final class Locked {
     }
 
     private final class Subject implements Convergence.Subject {
+        private final Leg leg;
         private final Function<Facts, Plan> planning;
+        private Facts facts;
 
-        Subject(Function<Facts, Plan> planning) {
+        Subject(Leg leg, Function<Facts, Plan> planning, Facts facts) {
+            this.leg = leg;
             this.planning = planning;
+            this.facts = facts;
+        }
+
+        Outcome converge(Plan plan, Approval approval, Set<String> allowed) {
+            return new Convergence(this, fleet, events, Rollout.of(leg.spec()), Convergence.Patience.USUAL).run(plan, approval, allowed);
         }
 
         @Override
         public Plan replan() {
-            return planning.apply(observer.observe());
+            facts = leg.observer().observe();
+            return planning.apply(facts);
         }
 
         @Override
         public void awaitStraySteps() {
-            Exclusive.awaitSteps(fleet, observer.connect(spec.hosts()), events);
+            Exclusive.awaitSteps(fleet, leg.observer().connect(leg.spec().hosts()), events);
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.trueup.workflow;
 
+import java.util.stream.Stream;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Plan;
 import java.util.List;
@@ -21,5 +22,10 @@ public record Outcome(Ending ending, List<Change> applied, Plan last, List<Strin
         /** The operator said no; nothing was changed. */
         DECLINED,
         FAILED
+    }
+
+    /** How the run ends if another part of it follows. */
+    Outcome then(Outcome next) {
+        return new Outcome(next.ending, Stream.concat(applied.stream(), next.applied.stream()).toList(), next.last, next.errors);
     }
 }

@@ -1,5 +1,6 @@
 package dev.trueup.workflow;
 
+import dev.trueup.workflow.turns.TurnsPart;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Part;
 import dev.trueup.parts.Backups;
@@ -58,6 +59,7 @@ public final class Parts {
                 new NodesPart(),
                 new ServingCertificatesPart(),
                 new BridgePart(),
+                new TurnsPart(),
                 new RemovalPart(requests, backups));
     }
 }

@@ -1,5 +1,6 @@
 package dev.trueup.workflow;
 
+import dev.trueup.parts.Intents;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -104,7 +105,7 @@ final class Reset {
         if (kubeadm) {
             change.because("it holds the cluster's credentials; its pods will be ended");
         }
-        if (facts.has(Scripts.LEDGER) || !facts.filesUnder(Cleaning.INTENTS).isEmpty()) {
+        if (facts.has(Scripts.LEDGER) || !facts.filesUnder(Intents.FOLDER).isEmpty()) {
             change.because("it has programs and settings that trueup put there");
         }
         change.then(RunScript.on(host.name(), Cleaning.script(spec, ownsEtcd)).within(Cleaning.DEADLINE));

@@ -1,5 +1,8 @@
 package dev.trueup.workflow;
 
+import dev.trueup.workflow.turns.Maintenance;
+import dev.trueup.engine.Situation;
+import dev.trueup.workflow.upgrade.Upgrade;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.ClusterLock;
 import dev.trueup.engine.Events;
@@ -25,8 +28,7 @@ public final class Workflow {
     private final Events events;
     private final ArtifactStore artifacts;
     private final Backups backups;
-    private final Observer observer;
-    private final Planner planner;
+    private final Leg file;
 
     public Workflow(ClusterSpec spec, Fleet fleet, ArtifactStore artifacts, Backups backups, Events events) {
         this(spec, fleet, artifacts, backups, events, Requests.NONE);
@@ -34,14 +36,12 @@ public final class Workflow {
 
     private Workflow(
             ClusterSpec spec, Fleet fleet, ArtifactStore artifacts, Backups backups, Events events, Requests requests) {
-        List<Part> parts = Parts.all(artifacts, requests, backups);
         this.spec = spec;
         this.fleet = fleet;
         this.events = events;
         this.artifacts = artifacts;
         this.backups = backups;
-        this.observer = new Observer(spec, fleet, parts);
-        this.planner = new Planner(spec, parts);
+        this.file = Leg.of(spec, fleet, Parts.all(artifacts, requests, backups));
     }
 
     /** The same, with plans that also do what the command line asks. */
@@ -51,12 +51,13 @@ public final class Workflow {
 
     /** What --only takes. */
     public List<String> partNames() {
-        return planner.parts().stream().map(Part::name).distinct().toList();
+        return file.planner().parts().stream().map(Part::name).distinct().toList();
     }
 
     /** Changes nothing. */
     public Plan plan(Scope scope) {
-        return Preflight.checked(fleet, spec, observe(), facts -> planner.plan(facts, scope));
+        events.activity(Locked.OBSERVING);
+        return Proposal.of(file, scope, fleet, this::upgrade).whole();
     }
 
     /**
@@ -69,24 +70,30 @@ public final class Workflow {
         return exclusively(holder, locked -> locked.apply(scope, allowed, operator));
     }
 
+    /** Does work on the hosts' own systems, with each drained in its turn. */
+    public Outcome maintain(Maintenance work, Scope scope, String holder, Operator operator) {
+        return exclusively(holder, locked -> locked.maintain(work, scope, operator));
+    }
+
     /** Takes the cluster off its hosts. */
     public Outcome reset(Scope scope, String holder, Operator operator) {
         return exclusively(holder, locked -> {
             events.activity("observing the hosts");
-            return locked.run(Reset.plan(spec, observer.observeHosts(), scope), Set.of(), operator);
+            return locked.run(Reset.plan(spec, file.observer().observeHosts(), scope), Set.of(), operator);
         });
     }
 
     /** Does some work with the lock held, after any step of a killed run has ended. */
     public <T> T exclusively(String holder, Function<Locked, T> work) {
-        try (ClusterLock lock = Exclusive.enter(spec, fleet, observer, events, holder)) {
-            return work.apply(new Locked(planner, observer, fleet, events, lock));
+        try (ClusterLock lock = Exclusive.enter(spec, fleet, file.observer(), events, holder)) {
+            return work.apply(new Locked(file, this::upgrade, fleet, events, lock));
         }
     }
 
     public Status status() {
-        Facts facts = observe();
-        return StatusReport.of(spec, facts, planner.plan(facts));
+        events.activity(Locked.OBSERVING);
+        Leg.Seen seen = file.observeAsItRuns();
+        return StatusReport.of(spec, seen.facts(), seen.plan());
     }
 
     public CertificateList certificates() {
@@ -98,7 +105,11 @@ public final class Workflow {
     }
 
     public Facts observe() {
-        events.activity("observing the hosts and the API");
-        return observer.observe();
+        events.activity(Locked.OBSERVING);
+        return file.observer().observe();
+    }
+
+    private Upgrade upgrade(Situation situation, Scope scope) {
+        return new Upgrade(situation, scope, artifacts, backups);
     }
 }

@@ -14,3 +14,4 @@ for official in $references; do
   push_image "$SCRATCH/image" "${official##*/}"
   rm -r "$SCRATCH/image"
 done
+echo "v$VERSION" >"$MIRROR/release/stable-${VERSION%.*}.txt"

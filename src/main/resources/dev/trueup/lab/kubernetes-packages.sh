@@ -22,3 +22,4 @@ for official in $references; do
       ;;
   esac
 done
+echo "v$VERSION" >"$MIRROR/release/stable-${VERSION%.*}.txt"

@@ -19,27 +19,38 @@ blocking_budgets() {
   refused=$(printf '%s\n' "$said" |
     sed -n 's|^error when evicting pods/"\([^"]*\)" -n "\([^"]*\)" .*disruption budget.*|\2 \1|p' | sort -u)
   for namespace in $(printf '%s\n' "$refused" | cut -d ' ' -f 1 | uniq); do
-    kube --request-timeout 10s -n "$namespace" get poddisruptionbudgets -o \
-      'jsonpath={range .items[?(@.status.disruptionsAllowed==0)]}{.metadata.name} {.status.currentHealthy} {.status.expectedPods}{"\n"}{end}' |
-      while read -r budget healthy expected; do
-        selector=$(kube --request-timeout 10s -n "$namespace" describe poddisruptionbudget "$budget" |
-          sed -n 's/^Selector: *//p')
-        case $selector in
-          '<unset>' | '') continue ;;
-          '<none>') selector= ;;
-        esac
-        for pod in $(kube --request-timeout 10s -n "$namespace" get pods --selector "$selector" \
-          --field-selector "spec.nodeName=$node" -o 'jsonpath={.items[*].metadata.name}'); do
-          ! printf '%s\n' "$refused" | grep -qxF "$namespace $pod" || echo "$namespace/$budget $pod $healthy $expected"
-        done
+    exhausted_budgets -n "$namespace" | while read -r _ budget healthy expected; do
+      for pod in $(guarded_pods "$namespace" "$budget" | cut -d ' ' -f 1); do
+        ! printf '%s\n' "$refused" | grep -qxF "$namespace $pod" || echo "$namespace/$budget $pod $healthy $expected"
       done
+    done
   done
 }
 
 # No waiting helps where a budget allows nothing although all of its pods are healthy, or a pod has two budgets.
 is_stuck() {
   case $said in *'more than one PodDisruptionBudget'*) return 0 ;; esac
-  blocking_budgets | awk '$3 > 0 && $3 >= $4 { stuck = 1 } END { exit !stuck }'
+  [ -n "$(blocking_budgets | hopeless)" ]
+}
+
+# ready_dns_pods FIELD_SELECTOR
+ready_dns_pods() {
+  kube --request-timeout 10s -n kube-system get pods -l k8s-app=kube-dns --field-selector "$1" --no-headers 2>/dev/null |
+    awk '{ split($2, count, "/") } count[1] == count[2] && $3 == "Running" { print $1 }'
+}
+
+dns_runs_elsewhere() {
+  [ -n "$(ready_dns_pods "spec.nodeName!=$node")" ]
+}
+
+# CoreDNS has no budget, and its pods often share the first node. Then one moves ahead of the others.
+spare_dns() {
+  ! dns_runs_elsewhere || return 0
+  second=$(ready_dns_pods "spec.nodeName=$node" | sed -n 2p)
+  [ -n "$second" ] && [ "$(kube --request-timeout 10s get nodes -o name | wc -l)" -gt 1 ] || return 0
+  printf '{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}' "$second" |
+    kube --request-timeout 10s create --raw "/api/v1/namespaces/kube-system/pods/$second/eviction" -f - >/dev/null &&
+    await 30 dns_runs_elsewhere
 }
 
 has_ended() {
@@ -63,6 +74,7 @@ drained=false
 stuck=0
 said=
 await 60 cordon
+spare_dns || true
 await "$patience" has_ended || echo "$node was not drained within $patience s"
 if [ "$drained" = false ]; then
   blocking_budgets | awk '{ printf "the disruption budget %s does not let the pod %s go (%s of its %s pods are healthy)\n", $1, $2, $3, $4 }' |

@@ -1,5 +1,6 @@
 package dev.trueup.engine;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.spec.RolloutSpec;
@@ -77,6 +78,6 @@ class RolloutGateTest {
     @ParameterizedTest
     @CsvSource({"1, 10, 1", "3, 10, 3", "25%, 10, 2", "1%, 10, 1", "100%, 10, 10"})
     void aPercentageIsRoundedDownButNeverToNone(String limit, int nodes, int atOnce) {
-        assertThat(new RolloutSpec(limit).atOnce(nodes)).isEqualTo(atOnce);
+        assertThat(new RolloutSpec(limit, Optional.empty()).atOnce(nodes)).isEqualTo(atOnce);
     }
 }

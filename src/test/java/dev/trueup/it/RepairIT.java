@@ -167,7 +167,7 @@ class RepairIT {
     void whatCannotChangeIsRefused() throws IOException {
         CLUSTER.withFile(
                 file -> {
-                    file.put("kubernetes", "1.34.3").put("name", "renamed");
+                    file.put("kubernetes", "1.32.3").put("name", "renamed");
                     file.withObject("/network").put("pods", "10.200.0.0/16").put("plugin", "none");
                     file.withObject("/kubeProxy").put("mode", "disabled");
                     file.withObject("/kubelet/config").put("cpuManagerPolicy", "static");

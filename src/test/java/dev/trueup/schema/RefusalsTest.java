@@ -25,7 +25,7 @@ class RefusalsTest {
     static Stream<Refusal> cases() {
         return Stream.of(
                 new Refusal("name: other", "a cluster cannot be renamed"),
-                new Refusal("kubernetes: 1.33.5", "cannot change versions, so set kubernetes: 1.33.4"),
+                new Refusal("kubernetes: 1.32.5", "cannot go back to 1.32.5; set kubernetes: 1.33.4"),
                 new Refusal("network: {pods: 10.32.0.0/16}", "network.pods is 10.244.0.0/16 in the running cluster"),
                 new Refusal(
                         "network: {services: 10.112.0.0/12}",

@@ -1,5 +1,10 @@
 package dev.trueup.workflow;
 
+import dev.trueup.parts.Backups;
+import dev.trueup.engine.ClusterLock;
+import dev.trueup.parts.Requests;
+import dev.trueup.engine.Scope;
+import dev.trueup.workflow.upgrade.Upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.engine.Approval;
@@ -72,6 +77,20 @@ public final class ModelRun implements Convergence.Subject {
         Convergence rounds = new Convergence(this, fleet, Quiet.EVENTS, Rollout.of(spec), NONE);
         return Gate.pass(plan, allowed, AGREES, Quiet.EVENTS)
                 .orElseGet(() -> rounds.run(plan, new Approval(plan, Locked.idleTargets(spec, facts)), allowed));
+    }
+
+    /** As the command does it, with its upgrades and its threads. */
+    public static Outcome applyWhole(World world, String file, String... limit) {
+        ClusterSpec spec = Specs.parse(file);
+        Fleet fleet = new ModelFleet(world, spec);
+        Backups backups = _ -> _ -> {};
+        try (ClusterLock lock = ClusterLock.acquire(fleet, List.of(), "a test")) {
+            return new Locked(
+                            Leg.of(spec, fleet, Parts.all(ModelFleet.ARTIFACTS, Requests.NONE, backups)),
+                            (situation, scope) -> new Upgrade(situation, scope, ModelFleet.ARTIFACTS, backups),
+                            fleet, Quiet.EVENTS, lock)
+                    .apply(Scope.of(spec, List.of(limit)), Set.of(), AGREES);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.trueup.parts.containerd;
 
+import dev.trueup.artifacts.Artifact;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
@@ -51,15 +52,15 @@ public final class ContainerdPart implements Part {
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         return Optional.of(Script.of(ContainerdPart.class, "probe-containerd")
                 .using(Script.of(ContainerdPart.class, "cri-status"))
-                .with("pause_image", PauseImage.behindLogin(spec).orElse("")));
+                .with("pause_image", PauseImage.behindLogin(spec.forKubeadm(host)).orElse("")));
     }
 
     @Override
     public void plan(Situation situation, Findings findings) {
-        ClusterSpec spec = situation.spec();
         Map<String, String> proxy = ProxyVariables.of(situation);
-        var source = new InstallArtifact.Source(store, spec, HostProxy.of(situation));
+        var source = new InstallArtifact.Source(store, situation.spec(), HostProxy.of(situation));
         for (Host host : situation.hosts()) {
+            ClusterSpec spec = situation.spec().forKubeadm(host.spec());
             ContainerdService service = new ContainerdService(spec, host, proxy);
             RegistryFiles.plan(spec, host, findings);
             if (spec.containerd().install() == ContainerdSpec.Install.UPSTREAM) {
@@ -69,6 +70,11 @@ public final class ContainerdPart implements Part {
             }
             PauseImage.planPull(spec, host, service.started(), findings);
         }
+    }
+
+    /** The releases that are due to replace others on a host, which on a member takes a drain. */
+    public static List<Artifact> replacements(ClusterSpec spec, Host host) {
+        return spec.containerd().install() == ContainerdSpec.Install.UPSTREAM ? UpstreamRuntime.replacements(spec, host) : List.of();
     }
 
     private static void planUpstream(UpstreamRuntime runtime, ContainerdService service, Findings findings) {

@@ -98,7 +98,7 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
         }
         Services.explainBoot(facts, UNIT, change);
         findings.change(
-                change.follows(Stage.system(host), TrustStore.current(host)).provides(started(), Stage.runtime(host)));
+                change.follows(Stage.system(host), TrustStore.current(host), Stage.drained(host)).provides(started(), Stage.runtime(host)));
     }
 
     private JsonNode config(String version, Findings findings) {

@@ -1,5 +1,7 @@
 package dev.trueup.parts.containerd;
 
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
@@ -19,6 +21,7 @@ import java.util.Optional;
 final class UpstreamRuntime {
     static final List<String> CONTAINERD_PROGRAMS = List.of("containerd", "containerd-shim-runc-v2", "ctr");
 
+    private static final String CNI_WITNESS = Cni.STANDARD_FOLDER + "/loopback";
     private static final int NEEDED_GLIBC_MINOR = 35;
     private static final String OFFICIAL_RELEASES = "https://github.com/containerd/containerd/releases/";
 
@@ -52,12 +55,8 @@ final class UpstreamRuntime {
         String runc = version(spec.containerd().runcVersion(), "runc", ContainerdSpec.DEFAULT_RUNC_VERSION);
         install(findings, Artifact.runc(sources, runc, arch), folder, "", differences(List.of("runc"), runc));
 
-        Optional<String> foundCni =
-                host.facts().program(Cni.STANDARD_FOLDER + "/loopback").flatMap(ProgramFact::version);
-        String cni = spec.containerd()
-                .cniPluginsVersion()
-                .or(() -> foundCni)
-                .orElse(ContainerdSpec.DEFAULT_CNI_PLUGINS_VERSION);
+        Optional<String> foundCni = installedVersion(host, CNI_WITNESS);
+        String cni = version(spec.containerd().cniPluginsVersion(), CNI_WITNESS, ContainerdSpec.DEFAULT_CNI_PLUGINS_VERSION);
         List<String> cniReasons = new ArrayList<>(missing(Cni.missing(spec, host.facts(), Cni.STANDARD_FOLDER)));
         foundCni.filter(found -> !found.equals(cni)).ifPresent(found -> cniReasons.add("the plugins are " + found));
         install(findings, Artifact.cniPlugins(sources, cni, arch), Cni.STANDARD_FOLDER, "loopback", cniReasons);
@@ -65,11 +64,11 @@ final class UpstreamRuntime {
         String containerd = containerdVersion();
         List<String> reasons = differences(CONTAINERD_PROGRAMS, containerd);
         return install(
-                findings, forThisLibc(Artifact.containerd(sources, containerd, arch)), folder, "containerd", reasons);
+                findings, forLibc(host, Artifact.containerd(sources, containerd, arch)), folder, "containerd", reasons);
     }
 
     /** containerd's usual build needs glibc 2.35; the official site has a static one for older systems. */
-    private Artifact forThisLibc(Artifact usual) {
+    private static Artifact forLibc(Host host, Artifact usual) {
         boolean old = host.facts()
                 .reading("glibc-minor")
                 .filter(minor -> Integer.parseInt(minor) < NEEDED_GLIBC_MINOR)
@@ -96,7 +95,10 @@ final class UpstreamRuntime {
     }
 
     private String version(Optional<String> pinned, String program, String fallback) {
-        return pinned.or(() -> own(program).flatMap(ProgramFact::version))
+        Optional<String> installed = installedVersion(host, program);
+        return installed.filter(_ -> spec.holds(host.spec()))
+                .or(() -> pinned)
+                .or(() -> installed)
                 .or(() -> program.equals("containerd") ? runningVersion() : Optional.empty())
                 .orElse(fallback);
     }
@@ -106,20 +108,39 @@ final class UpstreamRuntime {
         return host.facts().reading("deleted-containerd-version");
     }
 
-    private Optional<ProgramFact> own(String program) {
-        return host.facts().program(program).filter(found -> found.path().startsWith(folder + "/"));
+    private static Optional<ProgramFact> own(Host host, String program) {
+        return host.facts().program(program)
+                .filter(found -> program.equals(CNI_WITNESS) || found.path().startsWith(host.facts().system().binDir() + "/"));
+    }
+
+    private static Optional<String> installedVersion(Host host, String program) {
+        return own(host, program).flatMap(ProgramFact::version);
+    }
+
+    static List<Artifact> replacements(ClusterSpec spec, Host host) {
+        ContainerdSpec pins = spec.containerd();
+        ArtifactsSpec sources = spec.artifacts();
+        String arch = host.facts().system().arch();
+        BiFunction<Optional<String>, String, Optional<String>> changed = (pinned, program) -> pinned.filter(
+                version -> !spec.holds(host.spec()) && !installedVersion(host, program).orElse(version).equals(version));
+        return Stream.of(
+                        changed.apply(pins.version(), "containerd").map(version -> forLibc(host, Artifact.containerd(sources, version, arch))),
+                        changed.apply(pins.runcVersion(), "runc").map(version -> Artifact.runc(sources, version, arch)),
+                        changed.apply(pins.cniPluginsVersion(), CNI_WITNESS).map(version -> Artifact.cniPlugins(sources, version, arch)))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     /** The first of the programs tells the version. */
     private List<String> differences(List<String> programs, String version) {
         List<String> absent = programs.stream()
-                .filter(program -> own(program).isEmpty())
+                .filter(program -> own(host, program).isEmpty())
                 .map(program -> folder + "/" + program)
                 .toList();
         if (!absent.isEmpty()) {
             return missing(absent);
         }
-        Optional<String> found = own(programs.getFirst()).flatMap(ProgramFact::version);
+        Optional<String> found = installedVersion(host, programs.getFirst());
         return found.equals(Optional.of(version))
                 ? List.of()
                 : List.of(programs.getFirst() + found.map(" is "::concat).orElse(" does not run"));
@@ -132,7 +153,7 @@ final class UpstreamRuntime {
     private boolean install(Findings findings, Artifact artifact, String into, String last, List<String> reasons) {
         Change.Builder change = Change.on(host.target(), "install " + artifact.name() + " " + artifact.version())
                 .because(reasons)
-                .follows(Stage.packages(host))
+                .follows(Stage.packages(host), Stage.drained(host))
                 .provides(installed(), Stage.runtime(host));
         return findings.change(source.install(change, host, artifact, into, last));
     }

@@ -1,5 +1,6 @@
 package dev.trueup.parts.controlplane;
 
+import dev.trueup.parts.Versions;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
@@ -102,6 +103,10 @@ public final class ClusterObjectsPart implements Part {
     public void plan(Situation situation, Findings findings) {
         if (situation.api().isEmpty()) {
             findings.defer(Target.CLUSTER, "kubeadm's ConfigMaps and RBAC", "the API answers", Disruption.NONE);
+            return;
+        }
+        if (Versions.isControlPlaneBehind(situation)) {
+            findings.defer(Target.CLUSTER, "kubeadm's ConfigMaps and RBAC", Versions.controlPlaneAwaited(situation), Disruption.NONE);
             return;
         }
         ApiFacts api = situation.api().get();

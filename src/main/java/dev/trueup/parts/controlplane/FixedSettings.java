@@ -1,5 +1,6 @@
 package dev.trueup.parts.controlplane;
 
+import dev.trueup.parts.Versions;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
@@ -22,9 +23,9 @@ final class FixedSettings {
 
     static void refuseChanges(Situation situation, Findings findings) {
         refusePatchedVersion(situation, findings);
+        refuseVersion(situation, findings);
         // Even before etcd has data: the pods of an interrupted install go to work as soon as it starts.
         for (Host host : situation.controlPlanes()) {
-            refuseVersion(situation.on(host), findings);
             refuseRanges(situation.on(host), findings);
         }
     }
@@ -38,16 +39,16 @@ final class FixedSettings {
     }
 
     private static void refuseVersion(Situation situation, Findings findings) {
-        HostFacts host = situation.controlPlane().facts();
-        Stream<String> tags = Stream.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER)
-                .map(pod -> Images.tag(Images.of(pod.manifest(host))));
-        Stream.concat(tags, stored(situation, "/kubernetesVersion").stream())
-                .flatMap(tag -> KubernetesVersion.parse(tag).stream())
-                .findFirst()
-                .filter(running -> !running.equals(situation.spec().kubernetes()))
-                .ifPresent(running -> findings.refuse(
-                        Target.CLUSTER,
-                        Programs.versionRefusal(situation.spec(), "the control plane", running.toString())));
+        KubernetesVersion wanted = situation.spec().kubernetes();
+        for (KubernetesVersion running : Versions.ofControlPlane(situation)) {
+            if (running.minor() > wanted.minor()) {
+                findings.refuse(Target.CLUSTER,
+                        "the control plane runs Kubernetes %s, and cannot go back to %s; set kubernetes: %1$s, or restore a backup".formatted(running, wanted));
+            } else if (running.minor() < wanted.minor() - 1) {
+                findings.refuse(Target.CLUSTER,
+                        "a part of the control plane runs Kubernetes %s, more than a minor behind %s; replace that host".formatted(running, wanted));
+            }
+        }
     }
 
     private static void refusePatchedVersion(Situation situation, Findings findings) {

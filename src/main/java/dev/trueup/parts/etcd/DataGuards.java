@@ -1,5 +1,6 @@
 package dev.trueup.parts.etcd;
 
+import dev.trueup.release.EtcdVersions;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -150,20 +151,11 @@ record DataGuards(Etcd etcd, Findings findings) {
     }
 
     private static Optional<String> changedMinor(Situation situation) {
-        HostFacts host = situation.controlPlane().facts();
-        String present = Images.tag(Images.of(POD.manifest(host)));
+        Host host = situation.controlPlane();
         return situation
                 .rendered(POD.name())
-                .map(text -> Images.tag(Images.of(Yaml.read(text))))
-                .filter(_ -> host.has(Layout.ETCD_MEMBER) && present.matches("v?\\d+\\.\\d+\\..*"))
-                .filter(wanted -> !minor(wanted).equals(minor(present)))
-                .map(wanted ->
-                        "etcd would go from %s to %s; this release cannot change its minor, so set etcd.imageTag: %1$s"
-                                .formatted(present, wanted));
-    }
-
-    private static String minor(String tag) {
-        return tag.replaceFirst("^v?(\\d+\\.\\d+).*", "$1");
+                .filter(_ -> host.facts().has(Layout.ETCD_MEMBER))
+                .flatMap(text -> EtcdVersions.obstacle(Etcd.imageTag(host), Images.tag(Images.of(Yaml.read(text)))));
     }
 
     /**

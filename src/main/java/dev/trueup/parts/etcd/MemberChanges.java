@@ -146,6 +146,12 @@ final class MemberChanges {
                                 + ", where others cannot join it; correct that with etcdctl member update"));
         pod.noteLostFiles();
         pod.beforeManifest(towards(sponsor, host, "add-learner"));
+        if (situation.spec().isStacked()
+                && facts.staticPod(StaticPod.API_SERVER.name()).isPresent()
+                && !StaticPod.API_SERVER.isHealthy(facts)) {
+            // The kubelet tells its API server of a pod before it starts it, and one without etcd takes minutes to fail.
+            pod.beforeManifest(Script.of(EtcdPart.class, "pause-api-server"));
+        }
         pod.withVariable(
                 "kubeadm_etcd_config",
                 KubeadmConfig.forEtcd(

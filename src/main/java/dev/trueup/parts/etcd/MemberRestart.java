@@ -1,5 +1,9 @@
 package dev.trueup.parts.etcd;
 
+import dev.trueup.parts.Backups;
+import dev.trueup.release.EtcdVersions;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Yaml;
 import dev.trueup.engine.Await;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -21,7 +25,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Starts or restarts a member that keeps its data. Those that are down start together, since none can be healthy alone. */
-record MemberRestart(Etcd etcd, Host host) {
+record MemberRestart(Etcd etcd, Host host, Backups backups) {
     /** Every member that was down runs again. */
     static final Milestone REVIVED = new Milestone("etcd revived", Target.CLUSTER, Milestone.Need.PRECAUTION);
 
@@ -40,6 +44,9 @@ record MemberRestart(Etcd etcd, Host host) {
         if (several && facts.has(Layout.ETCD_LOG) && !Etcd.refusesToFound(facts)) {
             pod.rewriteManifest("on an empty disk it would start a second cluster");
         }
+        if (etcd.inQuorum().contains(host) && changesMinor()) {
+            pod.change().then(backups.before(situation));
+        }
         if (!several) {
             pod.plan(findings, Stage.STORAGE, Stage.API);
         } else if (!etcd.inQuorum().contains(host) && !StaticPod.ETCD.isHealthy(facts)) {
@@ -55,6 +62,12 @@ record MemberRestart(Etcd etcd, Host host) {
         }
     }
 
+    private boolean changesMinor() {
+        return etcd.situation().on(host).rendered(StaticPod.ETCD.name())
+                .filter(text -> EtcdVersions.differInMinor(Etcd.imageTag(host), Images.tag(Images.of(Yaml.read(text)))))
+                .isPresent();
+    }
+
     private boolean hasServersToCome() {
         String manifest = Layout.manifest(StaticPod.API_SERVER.name());
         return etcd.situation().controlPlanes().stream()
@@ -64,8 +77,7 @@ record MemberRestart(Etcd etcd, Host host) {
     private void restartInTurn(StaticPodChange pod) {
         pod.change()
                 .follows(REVIVED, MemberChanges.SETTLED)
-                .then(new Await(
-                        host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE));
+                .then(Etcd.quorumToSpare(host));
         if (EtcdStatus.of(host.facts()).filter(EtcdStatus::leads).isPresent()) {
             pod.change().follows(FOLLOWERS);
         } else {

@@ -25,21 +25,10 @@ final class KubeletLimits {
 
     private KubeletLimits() {}
 
-    static void refuseChanges(Situation situation, Host host, JsonNode wanted, Findings findings) {
+    static void refuseChanges(Host host, JsonNode wanted, Findings findings) {
         if (Membership.hasSeenApi(host)) {
-            refuseVersion(situation, host, findings);
             refuseUndrained(host, wanted, findings);
         }
-    }
-
-    private static void refuseVersion(Situation situation, Host host, Findings findings) {
-        Nodes.of(situation, host)
-                .map(NodeFact::kubeletVersion)
-                .or(() -> host.facts().program(KubeletPart.UNIT).flatMap(ProgramFact::version))
-                .flatMap(KubernetesVersion::parse)
-                .filter(version -> !version.equals(situation.spec().kubernetes()))
-                .ifPresent(version -> findings.refuse(
-                        host.target(), Programs.versionRefusal(situation.spec(), "its kubelet", version.toString())));
     }
 
     private static void refuseUndrained(Host host, JsonNode wanted, Findings findings) {

@@ -60,8 +60,9 @@ public final class KubeletPart implements Part {
     public void plan(Situation situation, Findings findings) {
         Map<String, String> proxy = ProxyVariables.of(situation);
         for (Host host : situation.hosts()) {
-            KubeletLimits.refuseChanges(situation, host, KubeletFiles.wantedConfig(situation, host), findings);
-            planService(situation, host, proxy, findings);
+            Situation own = situation.with(situation.spec().forKubelet(host.spec()));
+            KubeletLimits.refuseChanges(host, KubeletFiles.wantedConfig(own, host), findings);
+            planService(own, host, proxy, findings);
         }
         situation.controlPlanes().forEach(host -> planRotation(situation.on(host), findings));
     }
@@ -117,7 +118,7 @@ public final class KubeletPart implements Part {
         }
         Services.explainBoot(facts, UNIT, change);
         change.follows(Stage.packages(host), Stage.system(host), Stage.runtime(host), Stage.program(host, UNIT))
-                .follows(Stage.credentials(host))
+                .follows(Stage.credentials(host), Stage.drained(host))
                 .provides(Stage.kubelet(host));
         if (active) {
             change.follows(Stage.DNS_FOR_PODS);
@@ -163,7 +164,8 @@ public final class KubeletPart implements Part {
         return active ? "reconfigure the kubelet" : "start the kubelet";
     }
 
-    private static Script healthCheck() {
+    /** Gives a script {@code serves}, which says whether the kubelet is healthy, and {@code explain}. */
+    public static Script healthCheck() {
         return Script.of(KubeletPart.class, "check-kubelet");
     }
 

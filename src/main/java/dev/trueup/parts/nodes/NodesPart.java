@@ -112,7 +112,7 @@ public final class NodesPart implements Part {
                     "its Node was marked by a newer trueup; use that one, or remove " + OwnedMarks.RECORD);
             return;
         }
-        MarkEdits edits = new MarkEdits(situation.spec(), host.spec(), present);
+        MarkEdits edits = new MarkEdits(situation.spec().forKubelet(host.spec()), host.spec(), present);
         Change.Builder change = node.isPresent()
                 ? edits.explain(Change.on(host.target(), "mark the Node"), host.name())
                 : Change.on(host.target(), "register the Node").because("there is no Node named " + host.name());

@@ -47,7 +47,7 @@ final class Departure {
 
     /** Ends a host's API server the way that lets its requests finish, and its controllers with it. */
     static Script stopControlPlane() {
-        return Scripts.watching(Departure.class, "stop-control-plane");
+        return Scripts.stopping(Script.of(Departure.class, "stop-control-plane"));
     }
 
     /** Says whether the rest of the cluster can do without the leaver now, and otherwise what is waited for. */

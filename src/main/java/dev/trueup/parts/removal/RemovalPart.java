@@ -1,5 +1,6 @@
 package dev.trueup.parts.removal;
 
+import dev.trueup.parts.Intents;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -62,7 +63,8 @@ public final class RemovalPart implements Part {
         leaving.addAll(pruning.plan(rest, backups, findings));
         for (Host host : rest.hosts()) {
             new LostRoles(rest, host, backups).plan(findings);
-            if (!host.spec().isNode()) {
+            // A host that is out of service gets its cordon lifted when it is healthy.
+            if (!host.spec().isNode() || host.facts().has(Intents.OUT_OF_SERVICE)) {
                 leaving.add(host.name());
             }
         }

@@ -1,5 +1,6 @@
 package dev.trueup.parts.removal;
 
+import dev.trueup.parts.Intents;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
@@ -31,8 +32,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * undone the host bears the intent, and any apply carries it out.
  */
 final class Replacement {
-    private static final String UNDER_WAY = Cleaning.INTENTS + "/replace";
-    private static final String CORDON_AGAIN = Cleaning.INTENTS + "/cordon";
+    private static final String UNDER_WAY = Intents.FOLDER + "/replace";
+    private static final String CORDON_AGAIN = Intents.FOLDER + "/cordon";
 
     private final Set<String> requested;
     private final Set<String> takenApart = ConcurrentHashMap.newKeySet();
@@ -123,7 +124,7 @@ final class Replacement {
         if (!departure.isPutOff()) {
             announceReturn(rest, host, findings);
         }
-        Step intend = intents(
+        Step intend = Intents.edit(
                 host,
                 node.filter(Drain::isCordonedByOthers).isPresent()
                         ? List.of(CORDON_AGAIN, UNDER_WAY)
@@ -152,7 +153,7 @@ final class Replacement {
                 .change(node.isPresent() ? "delete the Node" : "release the host")
                 .then(departure.deleteNode())
                 .then(_ -> takenApart.add(host.name()))
-                .then(intents(host, List.of(), List.of(UNDER_WAY))));
+                .then(Intents.edit(host, List.of(), List.of(UNDER_WAY))));
     }
 
     /** So that approving the plan approves the later rounds. */
@@ -177,18 +178,9 @@ final class Replacement {
                     Scripts.api(Replacement.class, "cordon-again", situation).with("node", host.name())));
         }
         if (!host.spec().isNode() || Nodes.of(situation, host).isPresent()) {
-            findings.change(change.then(intents(host, List.of(), List.of(CORDON_AGAIN))));
+            findings.change(change.then(Intents.edit(host, List.of(), List.of(CORDON_AGAIN))));
         } else {
             findings.defer(host.target(), "its cordon", "it has a Node", Disruption.NONE);
         }
-    }
-
-    private static Step intents(Host host, List<String> noted, List<String> dropped) {
-        return RunScript.on(
-                host.name(),
-                Script.of(Replacement.class, "edit-intents")
-                        .with("intents", Cleaning.INTENTS)
-                        .with("noted", noted)
-                        .with("dropped", dropped));
     }
 }

@@ -1,5 +1,6 @@
 package dev.trueup.workflow.doctor;
 
+import dev.trueup.workflow.Leg;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Events;
 import dev.trueup.engine.Host;
@@ -48,14 +49,15 @@ public final class Doctor {
     /** Examines the cluster, and with a probe image also tries the pods' traffic. */
     public Visit visit(Optional<String> probeImage, boolean withReport) {
         events.activity("observing the hosts and the API");
-        Facts facts = new Observer(spec, fleet, parts).observe();
+        Leg.Seen running = Leg.of(spec, fleet, parts).observeAsItRuns();
+        Facts facts = running.facts();
         events.activity("checking disks, ports and etcd");
         Map<String, Vitals> vitals = vitals(Examination.members(spec, facts));
         Optional<ProbeResult> probe = probeImage.map(image -> {
             events.activity("trying the pods' traffic");
             return Probe.run(spec, facts, fleet, image);
         });
-        Examination seen = new Examination(spec, facts, new Planner(spec, parts).plan(facts), vitals, probe);
+        Examination seen = new Examination(spec, facts, running.plan(), vitals, probe);
         Casebook casebook = Checks.run(seen);
         Diagnosis diagnosis = new Diagnosis(
                 spec.name(),

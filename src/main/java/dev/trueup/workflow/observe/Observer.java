@@ -42,16 +42,26 @@ public final class Observer {
     private final Fleet fleet;
     private final List<Part> parts;
     private final Renderer renderer;
-    private final Map<String, Facts.Silence> silent = new ConcurrentHashMap<>();
+    private final Map<String, Facts.Silence> silent;
 
     private volatile HostSpec lead;
 
     public Observer(ClusterSpec spec, Fleet fleet, List<Part> parts) {
+        this(spec, fleet, parts, new ConcurrentHashMap<>());
+    }
+
+    private Observer(ClusterSpec spec, Fleet fleet, List<Part> parts, Map<String, Facts.Silence> silent) {
+        this.silent = silent;
         this.spec = spec;
         this.fleet = fleet;
         this.parts = parts;
         this.renderer = new Renderer(spec);
         this.lead = Collections.min(spec.controlPlanes(), Comparator.comparing(HostSpec::name));
+    }
+
+    /** One for the same hosts under another spec, which skips those that this one does. */
+    public Observer of(ClusterSpec other) {
+        return new Observer(other, fleet, parts, silent);
     }
 
     /** Connects to the hosts, and returns those that answer. */

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Asks a host's kubeadm what it would write. The answer depends only on the question, so it is kept. */
-final class Renderer {
+public final class Renderer {
     private static final Duration DEADLINE = Duration.ofSeconds(60);
     private static final int NO_KUBEADM = 3;
     private static final int REJECTED = 4;
@@ -26,11 +26,19 @@ final class Renderer {
     private final ClusterSpec spec;
     private final Map<Circumstances, Fact<Rendered>> answers = new ConcurrentHashMap<>();
 
+    private final String folder;
+
     Renderer(ClusterSpec spec) {
+        this(spec, "");
+    }
+
+    /** @param folder holds the kubeadm to ask instead of the installed one */
+    public Renderer(ClusterSpec spec, String folder) {
+        this.folder = folder;
         this.spec = spec;
     }
 
-    Fact<Rendered> render(Shell shell, Circumstances circumstances) {
+    public Fact<Rendered> render(Shell shell, Circumstances circumstances) {
         Fact<Rendered> kept = answers.get(circumstances);
         if (kept != null) {
             return kept;
@@ -38,6 +46,7 @@ final class Renderer {
         boolean controlPlane = circumstances.node().host().isControlPlane();
         Script script = Scripts.withPhases(Script.of(Renderer.class, "render"), spec, circumstances)
                 .with("version", spec.kubernetes().tag())
+                .with("kubeadm_folder", folder)
                 .with("without_kubelet", KubeadmConfig.withoutKubelet(spec, circumstances))
                 .with("kubelet_variants", KubeletSettings.variants(spec))
                 .with("control_plane", Boolean.toString(controlPlane))

@@ -1,5 +1,7 @@
 package dev.trueup.workflow.preflight;
 
+import java.util.Set;
+import dev.trueup.engine.Target;
 import dev.trueup.engine.Parallel;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Problem;
@@ -26,7 +28,7 @@ final class ImageChecks {
 
     private ImageChecks() {}
 
-    static List<Problem> run(Fleet fleet, Situation situation, Plan plan) {
+    static List<Problem> run(Fleet fleet, Situation situation, Set<Target> changed) {
         ClusterSpec spec = situation.spec();
         // Mirrors in the user's own configuration lead elsewhere than the image's name does.
         boolean mirrored =
@@ -34,7 +36,7 @@ final class ImageChecks {
         if (spec.kubeadm().ignores("ImagePull") || mirrored) {
             return List.of();
         }
-        NewImages images = new NewImages(situation, plan);
+        NewImages images = new NewImages(situation, changed);
         return Parallel.flatMap(situation.hosts(), host -> {
             List<NewImages.Wanted> wanted = images.on(host).stream()
                     .filter(image -> PLAIN_NAME.matcher(image.image()).matches())

@@ -29,10 +29,10 @@ final class NewImages {
     private final ClusterSpec spec;
     private final Set<Target> changed;
 
-    NewImages(Situation situation, Plan plan) {
+    NewImages(Situation situation, Set<Target> changed) {
         this.situation = situation;
         this.spec = situation.spec();
-        this.changed = plan.changes().stream().map(Change::target).collect(Collectors.toSet());
+        this.changed = changed;
     }
 
     List<Wanted> on(Host host) {
@@ -45,10 +45,10 @@ final class NewImages {
             }
         };
         if (touched) {
-            unlessInUse.accept(new Wanted(PauseImage.wanted(spec), true), PauseImage.configured(host.facts()));
+            unlessInUse.accept(new Wanted(PauseImage.wanted(spec.forKubeadm(host.spec())), true), PauseImage.configured(host.facts()));
         }
         for (StaticPod pod : StaticPod.ALL) {
-            if (touched && (pod.equals(StaticPod.ETCD) ? spec.isEtcdMember(host.spec()) : host.isControlPlane())) {
+            if (touched && pod.runsOn(spec, host.spec())) {
                 unlessInUse.accept(wanted(pod), image(pod.manifest(host.facts())));
             }
         }

@@ -1,5 +1,6 @@
 package dev.trueup.workflow.preflight;
 
+import java.util.Map;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Host;
@@ -48,9 +49,20 @@ public final class Preflight {
                                 .filter(situation.workersOnly()::contains)
                                 .toList()),
                 () -> PortChecks.betweenMembers(fleet, Etcd.hosts(situation), newcomers),
-                () -> ImageChecks.run(fleet, situation, plan),
-                () -> steps(plan, step -> step.check(fleet)));
+                () -> ImageChecks.run(fleet, situation, changed),
+                () -> ofSteps(fleet, plan));
         return Parallel.flatMap(checks, Supplier::get);
+    }
+
+    /** Whether what the plan's steps need from outside the cluster is there. */
+    public static List<Problem> ofSteps(Fleet fleet, Plan plan) {
+        return steps(plan, step -> step.check(fleet));
+    }
+
+    /** Whether these targets can get the images of a spec that nothing has rendered yet. */
+    public static List<Problem> ofImages(Fleet fleet, ClusterSpec spec, Facts seen, Set<Target> targets) {
+        Facts facts = new Facts(seen.hosts(), seen.silent(), seen.api(), Map.of(), seen.endpoint(), seen.lead());
+        return Situation.of(spec, facts).map(situation -> ImageChecks.run(fleet, situation, targets)).orElse(List.of());
     }
 
     /** Downloads and verifies what the plan's steps will need. */

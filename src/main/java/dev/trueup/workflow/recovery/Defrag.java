@@ -81,8 +81,7 @@ public final class Defrag {
                     .because("its database takes %d MiB, of which %d are in use"
                             .formatted(status.size() / MIB, status.inUse() / MIB))
                     .disrupts(Disruption.QUORUM_MEMBER, "nothing, but the member answers no request meanwhile")
-                    .then(new Await(
-                            host.name(), Etcd.functions(Script.of(EtcdPart.class, "await-quorum-to-spare")), PATIENCE))
+                    .then(Etcd.quorumToSpare(host))
                     .then(RunScript.on(host.name(), script).within(DEADLINE)));
         }
         if (full) {

@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # Has kubeadm render the static pods and add-ons into a scratch folder, and prints each after a line "=== NAME".
+[ -z "$kubeadm_folder" ] || PATH=$kubeadm_folder:$PATH
 [ "$(kubeadm version -o short 2>/dev/null)" = "$version" ] || exit 3
 export KUBEADM_INIT_DRYRUN_DIR="$kubeadm_work"
 exec 3>&2 2>"$kubeadm_work/complaints"

@@ -32,8 +32,6 @@ import tools.jackson.databind.node.ObjectNode;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CertificateSettingsIT {
     private static final String COPY = "/etc/kubernetes/cilium/etcd-client.crt";
-    private static final Issued CA =
-            Issued.authority("Example CA", Instant.now().plus(Duration.ofDays(3650)));
 
     @AutoClose
     private static final TestLab LAB = TestLab.of(HostOptions.controlPlane("cp1"), HostOptions.worker("w1"));
@@ -47,13 +45,14 @@ class CertificateSettingsIT {
     @Covers({"certificates.ca.certificate", "certificates.ca.key"})
     void aClusterOnTheUsersCaExpiresInMinutesAndComesBack() {
         edit(certificates -> certificates.put("validity", "150s"));
-        useCa(CA);
+        Issued ca = Issued.authority("Example CA", Instant.now().plus(Duration.ofDays(3650)));
+        useCa(ca);
         cluster.apply();
         X509Certificate brief = Served.at(cp1, 6443);
-        assertThat(Certificates.isSignedBy(brief, CA.certificate())).isTrue();
-        assertThat(Served.onDisk(w1, Layout.CA)).isEqualTo(CA.certificate());
+        assertThat(Certificates.isSignedBy(brief, ca.certificate())).isTrue();
+        assertThat(Served.onDisk(w1, Layout.CA)).isEqualTo(ca.certificate());
         assertThat(Certificates.end(brief)).isBefore(Instant.now().plusSeconds(150));
-        assertThat(cluster.logs()).doesNotContain(CA.keyPem().lines().toList().get(2));
+        assertThat(cluster.logs()).doesNotContain(ca.keyPem().lines().toList().get(2));
         Await.until(
                 "the expiry",
                 Cluster.PATIENCE,

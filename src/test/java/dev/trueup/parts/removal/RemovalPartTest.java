@@ -1,5 +1,6 @@
 package dev.trueup.parts.removal;
 
+import dev.trueup.parts.Intents;
 import static dev.trueup.workflow.MembersScene.spec;
 import static dev.trueup.workflow.MembersScene.titles;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -137,7 +138,7 @@ class RemovalPartTest {
 
     @Test
     void aPlainApplyFinishesAReplacementAndOtherPartsKeepOffTheHost() {
-        scene.host("cp1").file(Cleaning.INTENTS + "/replace", "");
+        scene.host("cp1").file(Intents.FOLDER + "/replace", "");
         Plan plan =
                 new Planner(ALL, Parts.all(new ArtifactCache(Map.of("HOME", "/nonexistent")))).plan(scene.facts(ALL));
         assertThat(titles(plan))

@@ -26,6 +26,7 @@ final class Answers {
             case "print-addon" -> printed(Kubeadm.of(run).addon(run.get("addon")));
             case "check-manifest", "dump-config", "await-kubelet", "show-pods", "show-static-pod", "show-unit" ->
                 printed("");
+            case "find-images", "find-hopeless-budgets", "read-deprecated", "try-flags", "await-quorum-to-spare", "await-host", "await-node" -> printed("");
             default ->
                 throw new IllegalStateException(
                         "the model does not know the script " + run.script().name());
@@ -37,8 +38,11 @@ final class Answers {
     }
 
     private static Result render(Run run) {
-        Optional<String> version =
-                run.host().findProgram("kubeadm").flatMap(run.host()::text).map("v"::concat);
+        Optional<String> version = run.host()
+                .findProgram(run.get("kubeadm_folder") + "/kubeadm")
+                .or(() -> run.host().findProgram("kubeadm"))
+                .flatMap(run.host()::text)
+                .map("v"::concat);
         if (!version.equals(Optional.of(run.get("version")))) {
             return new Result(NO_KUBEADM, "", "");
         }

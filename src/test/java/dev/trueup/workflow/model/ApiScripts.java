@@ -1,5 +1,6 @@
 package dev.trueup.workflow.model;
 
+import dev.trueup.parts.Drain;
 import static java.util.Map.entry;
 
 import dev.trueup.facts.ObjectRef;
@@ -33,6 +34,8 @@ final class ApiScripts {
             entry("create-token", ApiScripts::createToken),
             entry("delete-tokens", ApiScripts::deleteTokens),
             entry("mark-node", ApiScripts::markNode),
+            entry("drain", run -> cordon(run, true)),
+            entry("uncordon", run -> cordon(run, false)),
             entry("rewrite-objects", ApiScripts::rewriteObjects),
             entry("put-addon", ApiScripts::putAddon),
             entry("roll-daemons", ApiScripts::rollDaemons),
@@ -104,6 +107,16 @@ final class ApiScripts {
                                 + taint.path("effect").asString()));
         run.lines("new_taints").forEach(taint -> taints.add(Texts.object(taint)));
         put(run, "marked a Node", node);
+    }
+
+    private static void cordon(Run run, boolean on) {
+        ObjectNode node = run.api().get(ObjectRef.clusterWide("Node", run.get("node")));
+        if (on) {
+            node.withObject("/metadata/annotations").put(Drain.OUR_CORDON, "1");
+        } else {
+            node.withObject("/metadata/annotations").remove(Drain.OUR_CORDON);
+        }
+        put(run, on ? "drained a Node" : "uncordoned a Node", node);
     }
 
     private static void rewriteObjects(Run run) {

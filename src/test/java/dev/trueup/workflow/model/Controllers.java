@@ -35,13 +35,8 @@ final class Controllers {
             return;
         }
         if (!world.api.objects.containsKey(ref.get())) {
-            Running kubelet = host.units.get("kubelet");
             ObjectNode node = Api.empty(ref.get());
-            node.withObject("/status/nodeInfo")
-                    .put("machineID", host.address)
-                    .put(
-                            "kubeletVersion",
-                            "v" + kubelet.loaded().get(kubelet.arguments().getFirst()));
+            node.withObject("/status/nodeInfo").put("machineID", host.address);
             node.withArray("/status/addresses")
                     .addObject()
                     .put("type", "InternalIP")
@@ -50,6 +45,13 @@ final class Controllers {
                     .addObject()
                     .put("type", "Ready")
                     .put("status", "True");
+            world.api.put(node, world.now());
+        }
+        Running kubelet = host.units.get("kubelet");
+        String version = "v" + kubelet.loaded().get(kubelet.arguments().getFirst());
+        if (!world.api.objects.get(ref.get()).at("/status/nodeInfo/kubeletVersion").asString("").equals(version)) {
+            ObjectNode node = world.api.get(ref.get());
+            node.withObject("/status/nodeInfo").put("kubeletVersion", version);
             world.api.put(node, world.now());
         }
         Running manager = world.controlPlane().staticPods.get(StaticPod.CONTROLLER_MANAGER.name());

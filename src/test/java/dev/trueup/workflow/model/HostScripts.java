@@ -35,6 +35,9 @@ final class HostScripts {
             entry("finalize", HostScripts::rotateKubeletCertificate),
             entry("join", HostScripts::join),
             entry("finish-join", run -> run.remove(Layout.BOOTSTRAP_CONF)),
+            entry("use-staged-program", run -> run.write("installed a program", run.get("program"), run.host().text(run.get("staged")).orElseThrow())),
+            entry("drop-staged-programs", run -> run.lines("files").forEach(run::remove)),
+            entry("edit-intents", HostScripts::editIntents),
             entry("update-trust", HostScripts::updateTrust),
             entry("clean-rules", HostScripts::cleanRules),
             entry("add-addresses", HostScripts::addAddresses),
@@ -58,6 +61,11 @@ final class HostScripts {
             run.write("wrote a file", run.get("path_" + i), run.get("text_" + i));
         }
         run.lines("removals").forEach(run::remove);
+    }
+
+    private static void editIntents(Run run) {
+        run.lines("noted").forEach(path -> run.write("noted an intent", path, ""));
+        run.lines("dropped").forEach(run::remove);
     }
 
     private static void activateUnit(Run run) {

@@ -16,10 +16,13 @@ final class Interpreter {
     /** Those that only define functions, or whose work leaves no trace in the model. */
     private static final Set<String> WITHOUT_EFFECT = Set.of(
             "addon",
+            "budgets",
             "check-containerd",
             "check-kubelet",
+            "cordons",
             "cri-status",
             "downloading",
+            "drop-chains",
             "encryption-keys",
             "etcd",
             "keep-tasks",
@@ -33,6 +36,7 @@ final class Interpreter {
             "prepare-static-pod",
             "proxy-rules",
             "proxying",
+            "pull-images",
             "pull-pause",
             "tidy-registries",
             "trust-store",

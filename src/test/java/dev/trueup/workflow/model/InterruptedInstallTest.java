@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InterruptedInstallTest {
     @ParameterizedTest
     @ValueSource(
-            strings = {"kubernetes: 1.33.5", "network: {pods: 10.32.0.0/16}", "network: {services: 10.112.0.0/12}"})
+            strings = {"kubernetes: 1.32.5", "network: {pods: 10.32.0.0/16}", "network: {services: 10.112.0.0/12}"})
     void manifestsThatCameBeforeEtcd(String change) {
         assertRefused(
                 change,

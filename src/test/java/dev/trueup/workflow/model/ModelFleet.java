@@ -1,5 +1,7 @@
 package dev.trueup.workflow.model;
 
+import dev.trueup.spec.ArtifactsSpec;
+import dev.trueup.release.KubernetesVersion;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.remote.Fleet;
@@ -24,6 +26,11 @@ public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
         @Override
         public Verified fetch(Artifact artifact) {
             return new Verified(Path.of(artifact.version()), "");
+        }
+
+        @Override
+        public KubernetesVersion newestPatch(ArtifactsSpec sources, int minor) {
+            return new KubernetesVersion(1, minor, 9);
         }
     };
 
@@ -52,13 +59,17 @@ public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
 
         @Override
         public Result read(Script script, Duration deadline) {
-            return Answers.to(new Run(world, host, script));
+            synchronized (world) {
+                return Answers.to(new Run(world, host, script));
+            }
         }
 
         @Override
         public Result change(Script script, Duration deadline) {
             Run run = new Run(world, host, script);
-            Interpreter.run(run);
+            synchronized (world) {
+                Interpreter.run(run);
+            }
             // Of what comes with a token, the model's join needs only the endpoint.
             return Answers.printed(script.name().equals("create-token") ? run.get("endpoint") : "");
         }
@@ -67,7 +78,9 @@ public record ModelFleet(World world, ClusterSpec spec) implements Fleet {
         public Result feed(Script script, Path file, Duration deadline) {
             Run run = new Run(world, host, script);
             run.require(script.name().equals("install-artifact"), "the model does not know the script");
-            HostScripts.install(run, file.toString());
+            synchronized (world) {
+                HostScripts.install(run, file.toString());
+            }
             return Answers.printed("");
         }
 

@@ -44,6 +44,9 @@ public final class World {
             Stream.of(
                             "iptables",
                             "nft",
+                            "conntrack",
+                            "socat",
+                            "ethtool",
                             "ipvsadm",
                             "ipset",
                             "ip",

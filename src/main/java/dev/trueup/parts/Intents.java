@@ -1,0 +1,21 @@
+package dev.trueup.parts;
+
+import dev.trueup.engine.Host;
+import java.util.List;
+import dev.trueup.engine.RunScript;
+import dev.trueup.remote.Script;
+import dev.trueup.engine.Step;
+/** Notes on a host of work that was begun there, which any later run finishes. */
+public final class Intents {
+    /** The folder's name is its format version. */
+    public static final String FOLDER = "/var/lib/trueup/intents-v1";
+
+    /** From before the hooks and the drain until the host is back in service. */
+    public static final String OUT_OF_SERVICE = FOLDER + "/out-of-service";
+
+    private Intents() {}
+
+    public static Step edit(Host host, List<String> noted, List<String> dropped) {
+        return RunScript.on(host.name(), Script.of(Intents.class, "edit-intents").with("intents", FOLDER).with("noted", noted).with("dropped", dropped));
+    }
+}

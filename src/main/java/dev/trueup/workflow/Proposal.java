@@ -1,0 +1,33 @@
+package dev.trueup.workflow;
+
+import dev.trueup.remote.Fleet;
+import java.util.Optional;
+import dev.trueup.engine.Plan;
+import dev.trueup.workflow.preflight.Preflight;
+import dev.trueup.engine.Problem;
+import dev.trueup.engine.Scope;
+import dev.trueup.engine.Situation;
+import dev.trueup.workflow.upgrade.Upgrade;
+/**
+ * What apply sets out to do.
+ *
+ * @param start the leg that comes first, and is the only one without an upgrade
+ * @param first its plan
+ * @param whole what the operator is shown
+ */
+record Proposal(Leg.Seen start, Plan first, Optional<Upgrade> upgrade, Plan whole) {
+    /** Makes the upgrade for a situation under the file's own spec. */
+    interface Upgrades {
+        Upgrade of(Situation situation, Scope scope);
+    }
+
+    static Proposal of(Leg file, Scope scope, Fleet fleet, Upgrades upgrades) {
+        Leg.Seen start = file.observeAsItRuns();
+        Plan first = Preflight.checked(fleet, start.leg().spec(), start.facts(), facts -> start.leg().planner().plan(facts, scope));
+        Optional<Upgrade> upgrade = Situation.of(file.spec(), start.facts())
+                .filter(_ -> !start.leg().equals(file))
+                .filter(_ -> first.problems().stream().noneMatch(problem -> problem.kind() == Problem.Kind.REFUSAL))
+                .map(situation -> upgrades.of(situation, scope));
+        return new Proposal(start, first, upgrade, upgrade.map(rest -> first.then(rest.proposal(fleet, start.facts()))).orElse(first));
+    }
+}

@@ -1,0 +1,2 @@
+# shellcheck shell=sh disable=SC2154
+[ ! -e /run/trueup-rebooting ] && [ ! -e /run/nologin ]
