@@ -1,5 +1,6 @@
 package dev.trueup.engine;
 
+import java.util.LinkedHashMap;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ public record Plan(
         List<Change> leftOut,
         Map<String, String> unreachable) {
 
+    public static final Plan EMPTY = new Findings().toPlan(Map.of());
+
     /** Whether the cluster differs from the file, or cannot be shown not to. */
     public boolean hasDifferences() {
         return !changes.isEmpty()
@@ -30,8 +33,10 @@ public record Plan(
 
     /** This plan and another, whose changes come after all of this one's. */
     public Plan then(Plan next) {
+        Map<String, String> skipped = new LinkedHashMap<>(unreachable);
+        skipped.putAll(next.unreachable);
         return new Plan(both(changes, next.changes), both(deferred, next.deferred), problems, both(notices, next.notices),
-                        both(symptoms, next.symptoms), both(leftOut, next.leftOut), unreachable)
+                        both(symptoms, next.symptoms), both(leftOut, next.leftOut), skipped)
                 .withProblems(next.problems);
     }
 

@@ -34,7 +34,7 @@ public final class EtcdVersions {
         }
         if (step == 1 && minor == 5 && Integer.parseInt(before.group(2)) < FIRST_PATCH_FIT_FOR_3_6) {
             return Optional.of(change + ", which is safe only from 3.5.26 on; set etcd.imageTag: " + from
-                    + " to stay, or first apply etcd.imageTag: 3.5.26-0");
+                    + " to stay, or set it to 3.5.26-0 and remove it once Kubernetes is upgraded");
         }
         return Optional.empty();
     }

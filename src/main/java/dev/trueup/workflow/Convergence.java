@@ -1,5 +1,7 @@
 package dev.trueup.workflow;
 
+import java.util.stream.Collectors;
+import dev.trueup.engine.Target;
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
@@ -141,7 +143,7 @@ final class Convergence {
 
     /**
      * Returns the errors that end the run. A worker that went silent does not, since the next observation skips it,
-     * unless it went silent in a restart, which may do the same to the next host.
+     * unless it went silent in a restart or its turn, which may do the same to the next host.
      */
     private List<String> round(int number, Plan plan) {
         List<String> unprepared = Preflight.prepare(plan).stream()
@@ -160,8 +162,14 @@ final class Convergence {
         if (report.failed().stream().anyMatch(Round.Failed::hostLost)) {
             subject.awaitStraySteps();
         }
+        Set<Target> drained = report.done().stream()
+                .filter(change -> change.disruption().exceeds(Disruption.RESTART))
+                .map(Change::target)
+                .collect(Collectors.toSet());
         return report.failed().stream()
-                .filter(failure -> !failure.hostLost() || failure.change().disruption() != Disruption.NONE)
+                .filter(failure -> !failure.hostLost()
+                        || failure.change().disruption() != Disruption.NONE
+                        || drained.contains(failure.change().target()))
                 .map(Round.Failed::toString)
                 .toList();
     }

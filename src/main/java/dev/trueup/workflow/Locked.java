@@ -1,5 +1,8 @@
 package dev.trueup.workflow;
 
+import dev.trueup.engine.Findings;
+import java.util.Map;
+import dev.trueup.workflow.upgrade.Start;
 import dev.trueup.workflow.turns.Maintenance;
 import java.util.Optional;
 import dev.trueup.workflow.upgrade.Route;
@@ -65,13 +68,32 @@ public final class Locked {
         return Gate.pass(proposal.whole(), allowed, operator, events).orElseGet(() -> carryOut(proposal, scope, allowed));
     }
 
-    /** The same with the scope's parts alone, whatever the others would refuse. */
+    /** The same at the versions that run, for a run whose plan showed no upgrade. */
+    public Outcome repair(Set<String> allowed, Operator operator) {
+        events.activity(OBSERVING);
+        Leg.Seen seen = file.observeAsItRuns();
+        Outcome outcome = converge(subject(seen.leg(), Scope.EVERYTHING, seen.facts()), allowed, operator);
+        if (seen.leg().equals(file)) {
+            return outcome;
+        }
+        Findings rest = new Findings();
+        rest.notice(Target.CLUSTER, "it runs other versions than its file names; trueup apply changes them");
+        return new Outcome(outcome.ending(), outcome.applied(), outcome.last().then(rest.toPlan(Map.of())), outcome.errors());
+    }
+
+    /** Converges with the scope's parts alone, whatever the others would refuse. Kubelets keep their versions. */
     public Outcome prepare(Scope scope, Set<String> allowed, Operator operator) {
         Facts facts = observe();
-        Subject subject = new Subject(file, seen -> file.planner().preparation(seen, scope), facts);
-        Plan plan = Preflight.checked(fleet, file.spec(), facts, subject.planning);
-        return Gate.pass(plan, allowed, operator, events)
-                .orElseGet(() -> subject.converge(plan, new Approval(plan, idleTargets(file.spec(), facts)), allowed));
+        Leg leg = Situation.of(file.spec(), facts)
+                .map(situation -> file.to(file.spec().at(file.spec().kubernetes(), Start.held(situation, _ -> true))))
+                .orElse(file);
+        return converge(new Subject(leg, seen -> leg.planner().preparation(seen, scope), facts), allowed, operator);
+    }
+
+    private Outcome converge(Subject subject, Set<String> allowed, Operator operator) {
+        Plan plan = Preflight.checked(fleet, subject.leg.spec(), subject.facts, subject.planning);
+        Approval approval = new Approval(plan, idleTargets(file.spec(), subject.facts));
+        return Gate.pass(plan, allowed, operator, events).orElseGet(() -> subject.converge(plan, approval, allowed));
     }
 
     Outcome maintain(Maintenance work, Scope scope, Operator operator) {
@@ -81,14 +103,25 @@ public final class Locked {
         Plan plan = Situation.of(seen.leg().spec(), seen.facts())
                 .map(situation -> work.plan(situation, differences, scope, fleet, lock::regain))
                 .orElse(differences);
-        return Gate.pass(plan, Set.of(), operator, events).orElseGet(() -> runOnce(plan, Rollout.of(file.spec())));
+        return Gate.pass(plan, Set.of(), operator, events).orElseGet(() -> {
+            Outcome outcome = runOnce(plan, Rollout.of(file.spec()));
+            if (!mayGoOn(outcome) || plan.changes().isEmpty()) {
+                return outcome;
+            }
+            // With nothing approved, this only waits for health.
+            Subject subject = subject(seen.leg(), scope, seen.facts());
+            return outcome.then(subject.converge(subject.replan(), new Approval(Plan.EMPTY, Set.of()), Set.of()));
+        });
     }
 
     private Outcome carryOut(Proposal proposal, Scope scope, Set<String> allowed) {
         Facts facts = proposal.start().facts();
         Approval approval = new Approval(proposal.whole(), idleTargets(file.spec(), facts));
         Subject subject = subject(proposal.start().leg(), scope, facts);
-        Outcome outcome = subject.converge(proposal.first(), approval, allowed);
+        Outcome outcome = runOnce(proposal.precaution(), Rollout.ONE_AT_A_TIME);
+        if (mayGoOn(outcome)) {
+            outcome = outcome.then(subject.converge(proposal.first(), approval, allowed));
+        }
         Optional<Upgrade> upgrade = proposal.upgrade().filter(rest -> !rest.stops().isEmpty());
         if (upgrade.isPresent() && mayGoOn(outcome)) {
             outcome = outcome.then(runOnce(upgrade.get().readiness(subject.facts), Rollout.ONE_AT_A_TIME));

@@ -12,10 +12,11 @@ import dev.trueup.workflow.upgrade.Upgrade;
  * What apply sets out to do.
  *
  * @param start the leg that comes first, and is the only one without an upgrade
+ * @param precaution what must come even before that
  * @param first its plan
  * @param whole what the operator is shown
  */
-record Proposal(Leg.Seen start, Plan first, Optional<Upgrade> upgrade, Plan whole) {
+record Proposal(Leg.Seen start, Plan precaution, Plan first, Optional<Upgrade> upgrade, Plan whole) {
     /** Makes the upgrade for a situation under the file's own spec. */
     interface Upgrades {
         Upgrade of(Situation situation, Scope scope);
@@ -28,6 +29,8 @@ record Proposal(Leg.Seen start, Plan first, Optional<Upgrade> upgrade, Plan whol
                 .filter(_ -> !start.leg().equals(file))
                 .filter(_ -> first.problems().stream().noneMatch(problem -> problem.kind() == Problem.Kind.REFUSAL))
                 .map(situation -> upgrades.of(situation, scope));
-        return new Proposal(start, first, upgrade, upgrade.map(rest -> first.then(rest.proposal(fleet, start.facts()))).orElse(first));
+        Plan precaution = upgrade.map(rest -> rest.precaution(start.facts())).orElse(Plan.EMPTY);
+        Plan whole = upgrade.map(rest -> precaution.then(first).then(rest.proposal(fleet, start.facts()))).orElse(first);
+        return new Proposal(start, precaution, first, upgrade, whole);
     }
 }

@@ -1,5 +1,6 @@
 package dev.trueup.it;
 
+import dev.trueup.it.support.Timings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
@@ -24,40 +25,18 @@ class InstallBenchmark {
     @Test
     void install() {
         LAB.trueup("validate").run().orFail("build trueup");
-        List<Double> floor = new ArrayList<>();
-        List<Double> trueup = new ArrayList<>();
+        Timings floor = new Timings("plain kubeadm");
+        Timings trueup = new Timings("trueup apply");
         for (int pair = 0; pair < PAIRS; pair++) {
-            floor.add(seconds(() -> new PlainKubeadm(LAB).install()));
-            trueup.add(seconds(() -> new Cluster(LAB).apply()));
+            time(floor, () -> new PlainKubeadm(LAB).install());
+            time(trueup, () -> new Cluster(LAB).apply());
         }
-        report("plain kubeadm", floor);
-        report("trueup apply", trueup);
-        System.out.printf(Locale.ROOT, "ratio of medians: %.2f%n", median(trueup) / median(floor));
+        trueup.reportAgainst(floor);
     }
 
-    private static double seconds(Runnable install) {
+    private static void time(Timings timings, Runnable install) {
         Concurrently.forEach(LAB.nodes(), LabHost::wipe);
-        long start = System.nanoTime();
-        install.run();
-        double seconds = (System.nanoTime() - start) / 1e9;
-        assertThat(LAB.kubectl("-n", "kube-system", "get", "deployment/coredns"))
-                .contains("2/2");
-        return seconds;
-    }
-
-    private static void report(String name, List<Double> times) {
-        System.out.printf(
-                Locale.ROOT,
-                "%s: median %.1f s, from %.1f to %.1f s, %d runs%n",
-                name,
-                median(times),
-                Collections.min(times),
-                Collections.max(times),
-                times.size());
-    }
-
-    private static double median(List<Double> times) {
-        List<Double> sorted = times.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+        timings.time(install);
+        assertThat(LAB.kubectl("-n", "kube-system", "get", "deployment/coredns")).contains("2/2");
     }
 }

@@ -66,12 +66,12 @@ public final class ControlPlanePart implements Part {
                     .known()
                     .flatMap(Rendered::rejection)
                     .ifPresent(error -> findings.refuse(Target.CLUSTER, "kubeadm rejects the configuration: " + error));
-            planPreflight(situation.on(host), findings);
             Optional<String> awaited = Joining.awaited(situation, host);
             if (awaited.isPresent()) {
                 findings.defer(host.target(), "its control plane", awaited.get(), Disruption.RESTART);
                 continue;
             }
+            planPreflight(situation.on(host), findings);
             planApiServer(situation, host, findings);
             inTurn(StaticPod.CONTROLLER_MANAGER, situation, host)
                     .after(Stage.API)

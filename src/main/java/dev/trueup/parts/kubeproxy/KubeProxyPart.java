@@ -41,6 +41,7 @@ public final class KubeProxyPart implements Part {
     @Override
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         return Optional.of(LeftoverRules.script("probe-proxy", spec.kubeProxy())
+                .using(Script.of(Addon.class, "proxy-health"))
                 .with("health_url", spec.kubeProxy().healthUrl().orElse(""))
                 .with("modules", IpvsModules.of(spec.kubeProxy())));
     }

@@ -29,7 +29,6 @@ import java.util.TreeMap;
 
 /** Gives the free pages of etcd's databases back, one member at a time and the leader last, and clears NOSPACE. */
 public final class Defrag {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration DEADLINE = Duration.ofMinutes(20);
     private static final long MIB = 1 << 20;
 

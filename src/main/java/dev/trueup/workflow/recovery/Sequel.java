@@ -32,7 +32,7 @@ final class Sequel implements Operator {
         if (first.ending() != Outcome.Ending.DONE) {
             return first;
         }
-        Outcome second = locked.apply(Scope.EVERYTHING, allowed, APPROVED);
+        Outcome second = locked.repair(allowed, APPROVED);
         List<Change> applied = Stream.concat(first.applied().stream(), second.applied().stream())
                 .toList();
         if (second.ending() == Outcome.Ending.DONE) {

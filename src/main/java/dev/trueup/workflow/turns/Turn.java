@@ -1,5 +1,6 @@
 package dev.trueup.workflow.turns;
 
+import dev.trueup.parts.Addon;
 import java.util.ArrayList;
 import dev.trueup.engine.Await;
 import dev.trueup.engine.Change;
@@ -92,7 +93,10 @@ final class Turn {
                 .filter(pod -> pod.runsOn(spec, host.spec()))
                 .map(StaticPod::name)
                 .toList();
-        Script awaitHost = Scripts.watching(Turn.class, "await-host").using(KubeletPart.healthCheck()).with("components", components);
+        Script awaitHost = Scripts.watching(Turn.class, "await-host").using(KubeletPart.healthCheck())
+ .using(Script.of(Addon.class, "proxy-health"))
+ .with("proxy_url", spec.kubeProxy().healthUrl().filter(_ -> host.spec().isNode() && spec.kubeProxy().enabled()).orElse(""))
+ .with("components", components);
         Change.Builder change = Change.on(host.target(), "return to service")
                 .because(reason)
                 .because(Hooks.describe(spec.hooks().afterDrain()))

@@ -1,5 +1,6 @@
 package dev.trueup.workflow.turns;
 
+import dev.trueup.parts.Addon;
 import dev.trueup.spec.ClusterSpec;
 import java.util.stream.Collectors;
 import dev.trueup.parts.containerd.ContainerdPart;
@@ -87,6 +88,6 @@ public final class TurnsPart implements Part {
         }
         findings.change(new Turn(Etcd.of(situation), host)
                 .giveBack("a run that did not finish took it out")
-                .follows(Stage.API, Stage.STORAGE, Stage.JOINABLE, Stage.runtime(host), Stage.kubelet(host)));
+                .follows(Stage.API, Stage.STORAGE, Stage.JOINABLE, Addon.SERVICES_ROUTED, Stage.runtime(host), Stage.kubelet(host)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.trueup.workflow.upgrade;
 
+import dev.trueup.parts.containerd.ImageName;
 import java.util.ArrayList;
 import dev.trueup.spec.ClusterSpec;
 import java.time.Duration;
@@ -55,7 +56,7 @@ record Rehearsal(Situation situation, Host host, Route route) implements Step {
             if (pod.runsOn(spec, host.spec())) {
                 JsonNode manifest = Yaml.read(rendered.documents().getOrDefault(pod.name(), ""));
                 next = pod.equals(StaticPod.ETCD) ? Images.tag(Images.of(manifest)) : next;
-                tryFlags(shell, pod.name() + " of " + spec.kubernetes(), Images.of(manifest), StaticPod.command(manifest));
+                tryFlags(shell, pod.name() + " of " + spec.kubernetes(), ImageName.parse(Images.of(manifest)).toString(), StaticPod.command(manifest));
             }
         }
         EtcdVersions.obstacle(etcdTag, next).ifPresent(obstacle -> {
@@ -78,7 +79,10 @@ record Rehearsal(Situation situation, Host host, Route route) implements Step {
         }
     }
 
-    private static void tryFlags(Shell shell, String what, String image, List<String> words) {
+    private void tryFlags(Shell shell, String what, String image, List<String> words) {
+        if (situation.spec().kubeadm().ignores("Flags")) {
+            return;
+        }
         // The kubelet fills a pod's variables in, and a line is one word here.
         List<String> plain = words.stream().filter(word -> !word.contains("$(") && !word.contains("\n")).toList();
         Script script = Script.of(Rehearsal.class, "try-flags").with("image", image).with("words", plain);

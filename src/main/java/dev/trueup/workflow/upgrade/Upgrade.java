@@ -1,5 +1,7 @@
 package dev.trueup.workflow.upgrade;
 
+import dev.trueup.engine.Change;
+import dev.trueup.parts.Etcd;
 import java.util.ArrayList;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.parts.Backups;
@@ -54,6 +56,18 @@ public final class Upgrade {
         return spec.at(stop.version(), Start.held(situation(facts), host -> !stop.nodes() || !scope.covers(host.target())));
     }
 
+    /** A backup before the first leg, if that finishes a hop which somebody began by hand. */
+    public Plan precaution(Facts facts) {
+        Situation situation = situation(facts);
+        Findings findings = new Findings();
+        if (Versions.ofControlPlane(situation).size() > 1
+                && Staged.files(situation.controlPlane()).isEmpty()
+                && Etcd.of(situation).hasQuorum()) {
+            findings.change(Change.on(Target.CLUSTER, "take a backup").because("the control plane is half upgraded").then(backups.before(situation)));
+        }
+        return findings.toPlan(Map.of());
+    }
+
     /** The changes that come before the first stop. */
     public Plan readiness(Facts facts) {
         return new Readiness(situation(facts), scope, route, store, backups).plan();
@@ -75,6 +89,8 @@ public final class Upgrade {
             TurnsPart.hooks(spec).forEach(hook -> findings.notice(Target.CLUSTER, "around each drain, this " + hook));
         }
         if (!route.hops().isEmpty()) {
+            findings.notice(Target.CLUSTER, "the rest of the file is applied first, at " + Start.version(situation)
+                    + "; add a setting that only " + spec.kubernetes() + " knows after the upgrade");
             RemovedApis.find(fleet, situation).forEach(notice -> findings.notice(notice.target(), notice.message()));
         }
         Set<Target> targets = Stream.concat(hosts.stream().map(Host::target), Stream.of(Target.CLUSTER)).collect(Collectors.toSet());

@@ -1,8 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# kube-proxy calls itself healthy before it has written any rule, but then gives no date.
-if [ -n "$health_url" ] && health=$(curl -q -fs --max-time 3 "$health_url" 2>/dev/null); then
-  case $health in *'"0001-01-01'*) ;; *) report healthy kube-proxy ;; esac
-fi
+if [ -n "$health_url" ] && proxy_is_healthy "$health_url"; then report healthy kube-proxy; fi
 
 left=$(rules_left "$mode")
 if [ -n "$left" ]; then

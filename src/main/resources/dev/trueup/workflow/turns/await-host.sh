@@ -5,6 +5,8 @@ is_back() {
   for ailing in $components; do
     static_pod_answers "$ailing" "$(static_pod_pid "$ailing")" || return 1
   done
+  ailing=kube-proxy
+  [ -z "$proxy_url" ] || proxy_is_healthy "$proxy_url"
 }
 
 is_not_back() {

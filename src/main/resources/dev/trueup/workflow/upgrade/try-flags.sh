@@ -8,6 +8,7 @@ IFS='
 set -- $words
 if [ -n "$image" ]; then
   said=$(ctr -n k8s.io run --rm "$image" "trueup-flags-$$" "$@" --version 2>&1) && exit 0
+  case $said in ctr:*) echo "$said; to go on unchecked, add Flags to kubeadm.ignorePreflightErrors" >&2 && exit 1 ;; esac
 else
   said=$("$@" --config=/nonexistent 2>&1) || true
 fi

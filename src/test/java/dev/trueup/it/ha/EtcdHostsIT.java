@@ -87,7 +87,7 @@ class EtcdHostsIT {
                 systemctl start containerd
                 ctr images pull --plain-http %2$s >/dev/null
                 mkdir image && ctr images mount %2$s image >/dev/null
-                systemd-run --same-dir /root/image/usr/local/bin/etcd --cert-file crt --key-file key --trusted-ca-file crt \\
+                systemd-run --same-dir /root/image/usr/local/bin/etcd --data-dir /var/tmp/etcd --cert-file crt --key-file key --trusted-ca-file crt \\
                   --client-cert-auth --listen-client-urls https://%1$s:2379,https://%1$s:2479 --advertise-client-urls https://%1$s:2379
                 timeout 30 sh -c 'until curl -sf --cacert crt --cert crt --key key https://%1$s:2379/health; do sleep 0.2; done' >&2
                 cat crt key""".formatted(server.address(), image));

@@ -1,5 +1,6 @@
 package dev.trueup.it.support;
 
+import dev.trueup.lab.Await;
 import dev.trueup.lab.Concurrently;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
@@ -48,12 +49,7 @@ public final class PlainKubeadm {
         KubernetesVersion version = test.lab().kubernetes();
         String pause = Lab.REGISTRY + "/pause:" + Release.of(version).pauseTag();
         Concurrently.forEach(hosts, host -> {
-            for (String program : List.of("kubeadm", "kubelet", "kubectl")) {
-                host.shell("install /dev/stdin /usr/local/bin/" + program)
-                        .input(test.lab().binary(version, program))
-                        .run()
-                        .orFail("copy " + program);
-            }
+            List.of("kubeadm", "kubelet", "kubectl").forEach(program -> copy(host, version, program));
             host.run(resource("plain-prepare.sh", Map.of("registry", Lab.REGISTRY, "pause", pause)));
         });
     }
@@ -104,6 +100,27 @@ public final class PlainKubeadm {
                     .run()
                     .orFail("connect the pods of " + name);
         });
+    }
+
+    /** The procedure of Kubernetes' "Upgrading kubeadm clusters", one host after the other, until all is ready again. */
+    public void upgrade(KubernetesVersion version) {
+        for (LabHost host : test.nodes()) {
+            copy(host, version, "kubeadm");
+            host.run((host.name().equals(controlPlane.name()) ? "kubeadm upgrade apply --yes " + version.tag() : "kubeadm upgrade node") + PREFLIGHT);
+            test.kubectl("drain", host.name(), "--ignore-daemonsets");
+            copy(host, version, "kubelet");
+            host.run("systemctl daemon-reload; systemctl restart kubelet");
+            Await.until(host.name() + " to be Ready with " + version, Cluster.PATIENCE,
+                    () -> test.lab().kubectl(List.of("get", "node", host.name(), "--no-headers")).run().stdout().matches("\\S+ +Ready.* " + version.tag() + "\n"));
+            Await.until(host.name() + " to be uncordoned", Cluster.PATIENCE, () -> test.lab().kubectl(List.of("uncordon", host.name())).run().succeeded());
+        }
+        for (String addon : List.of("daemonset/kube-proxy", "deployment/coredns")) {
+            test.kubectl("rollout", "status", "--namespace=kube-system", addon, "--timeout=5m");
+        }
+    }
+
+    private void copy(LabHost host, KubernetesVersion version, String program) {
+        host.shell("install /dev/stdin /usr/local/bin/" + program).input(test.lab().binary(version, program)).run().orFail("copy " + program);
     }
 
     private static String resource(String name, Map<String, ?> values) {

@@ -31,7 +31,7 @@ class ReturningKubeProxyIT {
             apiServer:
               encryption: {provider: secretbox}
               audit:
-                logPath: /var/log/audit-test/audit.log
+                log: {path: /var/log/audit-test/audit.log}
                 policy:
                   apiVersion: audit.k8s.io/v1
                   kind: Policy

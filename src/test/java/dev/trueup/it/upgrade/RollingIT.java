@@ -25,7 +25,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RollingIT {
     private static final String[] HOSTS = {"cp1", "cp2", "cp3", "w1", "w2"};
-    private static final String DNS = "dns: {resources: {limits: {memory: 300Mi}}, blocks: 'kept.test:53 { whoami }'}";
+    private static final String DNS = "dns: {resources: {limits: {memory: 300Mi}}, blocks: \"kept.test:53 {\\n  whoami\\n}\"}";
 
     @AutoClose
     private static final HaLab LAB = new HaLab();
