@@ -22,14 +22,14 @@ delete_pods() {
 }
 
 # pods_but NAMES: "NAME NODE ADDRESS STATE" for the other pods that are not on their way out, oldest first.
-# A pod is ready, broken or starting.
+# A pod is ready, broken or starting. A kubelet that has only just reached the API reports a passing config error.
 pods_but() {
   each='.status.containerStatuses[*]'
   table=$(system get pods -l "k8s-app=$app" --no-headers --sort-by .metadata.creationTimestamp -o "custom-columns=\
 A:.metadata.name,B:.spec.nodeName,C:.status.hostIP,D:.metadata.deletionTimestamp,E:$each.ready,\
 F:$each.restartCount,G:$each.state.waiting.reason,H:$each.state.terminated.reason") || return 1
   echo "$table" | awk -v known=" $1 " 'NF && $4 == "<none>" && !index(known, " " $1 " ") {
-    broken = $7 ~ /BackOff|Error|InvalidImageName/ || ($6 ~ /[1-9]/ && $8 != "<none>")
+    broken = ($7 ~ /BackOff|Error|InvalidImageName/ && $7 != "CreateContainerConfigError") || ($6 ~ /[1-9]/ && $8 != "<none>")
     print $1, $2, $3, broken ? "broken" : $5 ~ /^(true,?)+$/ ? "ready" : "starting" }'
 }
 

@@ -13,7 +13,7 @@ make_way() {
   [ "$(manifest_sum)" = "$old_sum" ] || manifest_pending=true
   [ -z "$old_pid" ] || end_static_pod "$name" "$old_pid" "$manifest_pending"
   start_patience=20
-  [ "$manifest_pending" = false ] || start_patience=$usual_start
+  [ "$manifest_pending" = false ] || start_patience=${kubelet_patience:-$usual_start}
   if ! await "$start_patience" has_started; then
     # After repeated crashes the kubelet waits up to five minutes between tries. And one that was started while the API
     # was down never lets go of a pod whose manifest has changed. A restart makes it forget both.

@@ -1,5 +1,6 @@
 package dev.trueup.it;
 
+import dev.trueup.it.support.CurlPackage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
@@ -174,13 +175,7 @@ class ProxyIT {
 
     /** The lab has no route to Debian, so one host serves a repository of the one package that another lacks. */
     private static void serveCurlAsAPackage(LabHost server, LabHost client) {
-        server.run("""
-                mkdir -p /var/repo/curl/DEBIAN /var/repo/curl/usr/bin && cd /var/repo
-                cp /usr/bin/curl curl/usr/bin/
-                printf 'Package: curl\\nVersion: 99\\nArchitecture: all\\nMaintainer: none\\nDescription: curl\\n' >curl/DEBIAN/control
-                dpkg-deb -b curl curl.deb
-                { cat curl/DEBIAN/control; echo "Filename: curl.deb"; echo "Size: $(stat -c %s curl.deb)"
-                  echo "SHA256: $(sha256sum curl.deb | cut -d ' ' -f 1)"; } >Packages
+        server.run(CurlPackage.BUILD + """
                 cat >haproxy.cfg <<END
                 global
                   maxconn 10

@@ -1,5 +1,6 @@
 package dev.trueup.it;
 
+import dev.trueup.it.support.CurlPackage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
@@ -29,13 +30,8 @@ class SystemsIT {
                 mount --bind /usr /usr && mount -o remount,bind,ro /usr
                 """);
         // The lab has no route to Debian, so the host gets a repository of one package.
-        w1.run("""
-                mkdir -p /var/repo/curl/DEBIAN /var/repo/curl/usr/bin && cd /var/repo
-                mv /usr/bin/curl curl/usr/bin/
-                printf 'Package: curl\\nVersion: 99\\nArchitecture: all\\nMaintainer: none\\nDescription: curl\\n' >curl/DEBIAN/control
-                dpkg-deb -b curl curl.deb
-                { cat curl/DEBIAN/control; echo "Filename: ./curl.deb"; echo "Size: $(stat -c %s curl.deb)"
-                  echo "SHA256: $(sha256sum curl.deb | cut -d ' ' -f 1)"; } >Packages
+        w1.run(CurlPackage.BUILD + """
+                rm /usr/bin/curl
                 rm -f /etc/apt/sources.list.d/*
                 echo 'deb [trusted=yes] file:/var/repo ./' >/etc/apt/sources.list
                 """);

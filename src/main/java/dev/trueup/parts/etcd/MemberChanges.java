@@ -147,10 +147,11 @@ final class MemberChanges {
         pod.noteLostFiles();
         pod.beforeManifest(towards(sponsor, host, "add-learner"));
         if (situation.spec().isStacked()
-                && facts.staticPod(StaticPod.API_SERVER.name()).isPresent()
+                && facts.has(Layout.manifest(StaticPod.API_SERVER.name()))
                 && !StaticPod.API_SERVER.isHealthy(facts)) {
-            // The kubelet tells its API server of a pod before it starts it, and one without etcd takes minutes to fail.
+            // Behind an API server without etcd, the kubelet takes minutes to start a pod, or never replaces one.
             pod.beforeManifest(Script.of(EtcdPart.class, "pause-api-server"));
+            pod.withVariable("kubelet_patience", "5");
         }
         pod.withVariable(
                 "kubeadm_etcd_config",

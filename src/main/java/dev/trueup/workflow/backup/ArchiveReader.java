@@ -1,5 +1,6 @@
 package dev.trueup.workflow.backup;
 
+import org.apache.commons.io.input.ProxyInputStream;
 import dev.trueup.spec.Secret;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ final class ArchiveReader implements AutoCloseable {
 
     private final Path path;
     private final List<Secret> identities;
-    private final InputStream unpacked;
+    private final Rationed unpacked;
     private final TarArchiveInputStream tar;
 
     ArchiveReader(Path path, List<Secret> identities) throws IOException {
@@ -31,7 +32,7 @@ final class ArchiveReader implements AutoCloseable {
         this.identities = identities;
         InputStream packed = Age.open(path, identities);
         try {
-            unpacked = new GZIPInputStream(packed, 64 * 1024);
+            unpacked = new Rationed(new GZIPInputStream(packed, 64 * 1024));
         } catch (IOException e) {
             packed.close();
             throw e;
@@ -83,7 +84,11 @@ final class ArchiveReader implements AutoCloseable {
     }
 
     private Optional<TarArchiveEntry> next() throws IOException {
-        return Optional.ofNullable(tar.getNextEntry());
+        // The library keeps a header in memory, whatever its size. What is left of the last entry counts too.
+        unpacked.allow(2 * Entries.LARGEST);
+        Optional<TarArchiveEntry> entry = Optional.ofNullable(tar.getNextEntry());
+        unpacked.allow(Long.MAX_VALUE);
+        return entry;
     }
 
     private TarArchiveEntry required(String awaited) throws IOException {
@@ -110,5 +115,26 @@ final class ArchiveReader implements AutoCloseable {
     @Override
     public void close() throws IOException {
         tar.close();
+    }
+
+    /** Fails a reader that takes more than it was last allowed. */
+    private static final class Rationed extends ProxyInputStream {
+        private long left = Long.MAX_VALUE;
+
+        Rationed(InputStream in) {
+            super(in);
+        }
+
+        void allow(long bytes) {
+            left = bytes;
+        }
+
+        @Override
+        protected void afterRead(int bytes) throws IOException {
+            left -= Math.max(0, bytes);
+            if (left < 0) {
+                throw new IOException("it has a header larger than 1 MiB");
+            }
+        }
     }
 }

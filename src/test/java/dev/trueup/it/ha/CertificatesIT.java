@@ -121,8 +121,9 @@ class CertificatesIT {
         assertThat(LAB.cluster().apply()).containsExactly("cp1: repair certificates and kubeconfigs");
 
         assertThat(cp1.run(digests)).isEqualTo(before).isEqualTo(LAB.host("cp3").run(digests));
+        // The key's first lines are its public half.
         assertThat(LAB.cluster().logs())
-                .doesNotContain(cp1.run("sed -n 3p /etc/kubernetes/pki/ca.key").strip());
+                .doesNotContain(cp1.run("sed -n 12p /etc/kubernetes/pki/ca.key").strip());
         LAB.assertStandard();
     }
 

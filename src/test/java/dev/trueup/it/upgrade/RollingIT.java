@@ -1,5 +1,6 @@
 package dev.trueup.it.upgrade;
 
+import dev.trueup.it.support.CurlPackage;
 import org.junit.jupiter.api.AutoClose;
 import dev.trueup.it.support.Background;
 import dev.trueup.it.support.Cluster;
@@ -64,7 +65,12 @@ class RollingIT {
             assertRuns("1.33.4");
             traffic.assertNoneFailed("the reboots");
         }
-        LAB.host("w2").run("touch /run/reboot-required");
+        LAB.host("w2").run(CurlPackage.BUILD + """
+                rm -f /etc/apt/sources.list.d/*
+                echo 'deb [trusted=yes] file:/var/repo ./' >/etc/apt/sources.list""");
+        String command = "touch /run/reboot-required; echo \"$TRUEUP_HOST\" >/var/tmp/ran";
+        assertThat(maintain("--upgrade-packages", "--run", command, "--limit", "w2")).hasSize(3);
+        assertThat(LAB.host("w2").run("dpkg-query -W curl; cat /var/tmp/ran")).isEqualTo("curl\t99\nw2\n");
         assertThat(maintain("--if-required")).containsExactly("w2: take out of service", "w2: maintain", "w2: return to service");
         assertThat(maintain("--if-required")).isEmpty();
     }
@@ -114,8 +120,9 @@ class RollingIT {
     }
 
     /** A lab host that reboots only stops, so this stands in for its firmware. */
-    private static List<String> maintain(String flag) throws InterruptedException {
-        try (Background run = Background.start(LAB.lab().trueup("maintain", flag, "--yes", "-o", "json"))) {
+    private static List<String> maintain(String... flags) throws InterruptedException {
+        String[] words = Stream.concat(Stream.of("maintain", "--yes", "-o", "json"), Stream.of(flags)).toArray(String[]::new);
+        try (Background run = Background.start(LAB.lab().trueup(words))) {
             while (!run.endsWithin(Duration.ofSeconds(1))) {
                 Stream.of(HOSTS).map(LAB::host).filter(host -> !host.isRunning()).forEach(LabHost::boot);
             }

@@ -1,5 +1,8 @@
 package dev.trueup.workflow.backup;
 
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -120,6 +123,20 @@ class ArchiveTest {
             out.write(tar.replace(before, after).getBytes(StandardCharsets.ISO_8859_1));
         }
         assertRefused(packed.toByteArray(), message);
+    }
+
+    @Test
+    void refusesAHugeHeader() throws IOException {
+        var packed = new ByteArrayOutputStream();
+        var longName = new TarArchiveEntry("././@LongLink", TarConstants.LF_GNUTYPE_LONGNAME);
+        longName.setSize(3 << 20);
+        byte[] tar = new byte[4 << 20];
+        longName.writeEntryHeader(tar);
+        try (var out = new GZIPOutputStream(packed)) {
+            out.write(tar);
+        }
+
+        assertRefused(packed.toByteArray(), "a header larger than 1 MiB");
     }
 
     @Test
