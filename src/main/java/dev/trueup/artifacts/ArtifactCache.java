@@ -1,11 +1,11 @@
 package dev.trueup.artifacts;
 
-import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.release.KubernetesVersion;
-import java.nio.charset.StandardCharsets;
+import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.spec.ProxySpec;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -67,7 +67,8 @@ public final class ArtifactCache implements ArtifactStore {
     @Override
     public KubernetesVersion newestPatch(ArtifactsSpec sources, int minor) {
         String location = sources.kubernetes().replaceFirst("[^/]*\\{version}.*", "") + "stable-1." + minor + ".txt";
-        try (InputStream in = location.startsWith("/") ? Files.newInputStream(Path.of(location)) : downloader.open(location)) {
+        try (InputStream in =
+                location.startsWith("/") ? Files.newInputStream(Path.of(location)) : downloader.open(location)) {
             return KubernetesVersion.parse(new String(in.readNBytes(LONGEST_VERSION), StandardCharsets.UTF_8))
                     .filter(version -> version.major() == 1 && version.minor() == minor)
                     .orElseThrow(() -> new ArtifactException(location + " names no release of 1." + minor));

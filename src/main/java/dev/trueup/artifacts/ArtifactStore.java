@@ -1,7 +1,7 @@
 package dev.trueup.artifacts;
 
-import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.release.KubernetesVersion;
+import dev.trueup.spec.ArtifactsSpec;
 import java.nio.file.Path;
 
 /** Finds, verifies and caches artifacts on the operator's machine. Safe for concurrent use. */

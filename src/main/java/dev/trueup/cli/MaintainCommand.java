@@ -1,15 +1,16 @@
 package dev.trueup.cli;
 
+import dev.trueup.engine.Scope;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.workflow.Outcome;
+import dev.trueup.workflow.turns.Maintenance;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
-import dev.trueup.spec.ClusterSpec;
-import dev.trueup.workflow.turns.Maintenance;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.trueup.workflow.Outcome;
-import dev.trueup.engine.Scope;
+
 /** {@code trueup maintain}. */
 @Command(name = "maintain", description = "Drain each host in turn, work on it, and return it to service.")
 final class MaintainCommand implements Callable<Integer> {
@@ -31,7 +32,9 @@ final class MaintainCommand implements Callable<Integer> {
     @Option(names = "--if-required", description = "Reboot only the hosts that ask for it.")
     private boolean ifRequired;
 
-    @Option(names = {"-y", "--yes"}, description = "Approve the plan without being asked.")
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Approve the plan without being asked.")
     private boolean yes;
 
     @Override
@@ -48,7 +51,10 @@ final class MaintainCommand implements Callable<Integer> {
         return cluster.connect(spec, run -> {
             var dialogue = new Dialogue(run.screen(), new Confirmation.YesOrNo(yes, run.prompter()));
             Outcome outcome = run.workflow().maintain(work, scope, ClusterRun.holder(), dialogue);
-            return run.conclude(dialogue, outcome, outcome.applied().isEmpty() ? "No host asks for a reboot." : "Every host is back in service.");
+            return run.conclude(
+                    dialogue,
+                    outcome,
+                    outcome.applied().isEmpty() ? "No host asks for a reboot." : "Every host is back in service.");
         });
     }
 }

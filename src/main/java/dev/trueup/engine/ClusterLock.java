@@ -1,13 +1,12 @@
 package dev.trueup.engine;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.Script;
 import dev.trueup.remote.Shell;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -26,9 +25,9 @@ public final class ClusterLock implements AutoCloseable {
     private final CountDownLatch released = new CountDownLatch(1);
 
     private ClusterLock(Fleet fleet, String holder) {
- this.fleet = fleet;
- this.holder = holder;
- }
+        this.fleet = fleet;
+        this.holder = holder;
+    }
 
     /**
      * Takes the lock or throws {@link Failure} with the holder's name.
@@ -57,7 +56,8 @@ public final class ClusterLock implements AutoCloseable {
     }
 
     private void take(String host) {
-        Shell.Session session = fleet.shell(host).open(Script.of(ClusterLock.class, "lock").with("holder", holder));
+        Shell.Session session =
+                fleet.shell(host).open(Script.of(ClusterLock.class, "lock").with("holder", holder));
         sessions.put(host, session);
         String answer = session.readLine(ANSWER).orElseThrow(() -> new Failure("could not take the lock on " + host));
         if (!answer.equals(HELD)) {

@@ -1,7 +1,7 @@
 package dev.trueup.engine;
 
-import java.util.LinkedHashMap;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -35,8 +35,14 @@ public record Plan(
     public Plan then(Plan next) {
         Map<String, String> skipped = new LinkedHashMap<>(unreachable);
         skipped.putAll(next.unreachable);
-        return new Plan(both(changes, next.changes), both(deferred, next.deferred), problems, both(notices, next.notices),
-                        both(symptoms, next.symptoms), both(leftOut, next.leftOut), skipped)
+        return new Plan(
+                        both(changes, next.changes),
+                        both(deferred, next.deferred),
+                        problems,
+                        both(notices, next.notices),
+                        both(symptoms, next.symptoms),
+                        both(leftOut, next.leftOut),
+                        skipped)
                 .withProblems(next.problems);
     }
 

@@ -1,10 +1,5 @@
 package dev.trueup.input;
 
-import java.time.Duration;
-import dev.trueup.spec.HooksSpec;
-import dev.trueup.release.KubernetesVersion;
-import dev.trueup.spec.RolloutSpec;
-import dev.trueup.spec.UpgradeSpec;
 import static dev.trueup.input.Field.defaulted;
 import static dev.trueup.input.Field.optional;
 import static dev.trueup.input.Type.Simple.DURATION;
@@ -14,17 +9,27 @@ import static dev.trueup.input.Type.Simple.TEXT;
 
 import dev.trueup.input.Type.Group;
 import dev.trueup.input.Type.ListOf;
+import dev.trueup.release.KubernetesVersion;
+import dev.trueup.spec.HooksSpec;
+import dev.trueup.spec.RolloutSpec;
+import dev.trueup.spec.UpgradeSpec;
+import java.time.Duration;
 
 /** The fields that say how changes spread over the hosts. */
 final class RolloutSchema {
     private static final int MOST_HOPS = 20;
 
     static final Group ROLLOUT = Group.of(
-            defaulted("maxUnavailable", TEXT, "1",
+            defaulted(
+                    "maxUnavailable",
+                    TEXT,
+                    "1",
                     "How many workers may restart or be drained together, after the first: a number or a percentage."),
             optional("pause", DURATION, "How long to wait between the batches of an upgrade or of `maintain`."));
 
-    static final Group UPGRADE = Group.of(optional("via", new ListOf(KUBERNETES_VERSION, MOST_HOPS),
+    static final Group UPGRADE = Group.of(optional(
+            "via",
+            new ListOf(KUBERNETES_VERSION, MOST_HOPS),
             "The versions on the way; by default the newest patch of each minor."));
 
     private static final Group HOOK = Group.of(
@@ -47,7 +52,10 @@ final class RolloutSchema {
     }
 
     static HooksSpec hooks(Values hooks) {
-        return new HooksSpec(hook(hooks.group("beforeDrain")), hook(hooks.group("afterDrain")), hooks.get("timeout", Duration.class));
+        return new HooksSpec(
+                hook(hooks.group("beforeDrain")),
+                hook(hooks.group("afterDrain")),
+                hooks.get("timeout", Duration.class));
     }
 
     private static HooksSpec.Hook hook(Values hook) {

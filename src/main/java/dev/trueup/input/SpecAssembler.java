@@ -7,7 +7,6 @@ import dev.trueup.spec.HostSettings;
 import dev.trueup.spec.HostSpec;
 import dev.trueup.spec.NetworkSpec;
 import dev.trueup.spec.Role;
-import dev.trueup.spec.RolloutSpec;
 import dev.trueup.spec.Secret;
 import dev.trueup.spec.SshLogin;
 import dev.trueup.spec.SshSpec;
@@ -57,9 +56,9 @@ final class SpecAssembler {
                 CertificatesSchema.certificates(file.group("certificates")),
                 BackupSchema.backup(file.group("backup")),
                 PruneSchema.prune(file.group("prune")),
- RolloutSchema.upgrade(file.group("upgrade")),
- RolloutSchema.hooks(file.group("hooks")),
- Map.of());
+                RolloutSchema.upgrade(file.group("upgrade")),
+                RolloutSchema.hooks(file.group("hooks")),
+                Map.of());
     }
 
     private static HostSpec host(Values host, Values sharedSsh, NetworkSpec network) {

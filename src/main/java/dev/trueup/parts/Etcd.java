@@ -1,12 +1,12 @@
 package dev.trueup.parts;
 
 import dev.trueup.engine.Await;
-import dev.trueup.kubeadm.Images;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
 import dev.trueup.engine.Step;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
@@ -83,7 +83,8 @@ public record Etcd(Situation situation, List<EtcdMember> members, List<Host> inQ
 
     /** Waits until the host's member can stop without ending the quorum. */
     public static Step quorumToSpare(Host host) {
-        return new Await(host.name(), functions(Script.of(Etcd.class, "await-quorum-to-spare")), Duration.ofSeconds(60));
+        return new Await(
+                host.name(), functions(Script.of(Etcd.class, "await-quorum-to-spare")), Duration.ofSeconds(60));
     }
 
     /** Gives a script on a host with etcd's certificates the functions of etcd.sh. */

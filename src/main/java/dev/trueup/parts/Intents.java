@@ -1,10 +1,11 @@
 package dev.trueup.parts;
 
 import dev.trueup.engine.Host;
-import java.util.List;
 import dev.trueup.engine.RunScript;
-import dev.trueup.remote.Script;
 import dev.trueup.engine.Step;
+import dev.trueup.remote.Script;
+import java.util.List;
+
 /** Notes on a host of work that was begun there, which any later run finishes. */
 public final class Intents {
     /** The folder's name is its format version. */
@@ -16,6 +17,11 @@ public final class Intents {
     private Intents() {}
 
     public static Step edit(Host host, List<String> noted, List<String> dropped) {
-        return RunScript.on(host.name(), Script.of(Intents.class, "edit-intents").with("intents", FOLDER).with("noted", noted).with("dropped", dropped));
+        return RunScript.on(
+                host.name(),
+                Script.of(Intents.class, "edit-intents")
+                        .with("intents", FOLDER)
+                        .with("noted", noted)
+                        .with("dropped", dropped));
     }
 }

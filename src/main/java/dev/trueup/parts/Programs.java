@@ -1,8 +1,8 @@
 package dev.trueup.parts;
 
-import dev.trueup.release.KubernetesVersion;
 import dev.trueup.engine.Host;
 import dev.trueup.facts.ProgramFact;
+import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.ClusterSpec;
 import java.util.Optional;
 

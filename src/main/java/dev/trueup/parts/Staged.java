@@ -1,9 +1,10 @@
 package dev.trueup.parts;
 
 import dev.trueup.engine.Host;
+import dev.trueup.facts.Watchlist;
 import dev.trueup.release.KubernetesVersion;
 import java.util.List;
-import dev.trueup.facts.Watchlist;
+
 /** Programs that wait on a host for their turn in an upgrade, beside the installed ones so that a link puts them in place. */
 public final class Staged {
     /** The folder's name is its format version. */

@@ -1,6 +1,5 @@
 package dev.trueup.parts;
 
-import dev.trueup.spec.HostSpec;
 import dev.trueup.engine.Disruption;
 import dev.trueup.facts.HostFacts;
 import dev.trueup.facts.ProcessFact;
@@ -11,6 +10,7 @@ import dev.trueup.kubeadm.Yaml;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.ComponentSpec;
+import dev.trueup.spec.HostSpec;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

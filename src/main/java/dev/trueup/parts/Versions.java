@@ -1,20 +1,22 @@
 package dev.trueup.parts;
 
-import java.util.stream.Collectors;
 import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
+import dev.trueup.facts.NodeFact;
+import dev.trueup.facts.ProcessFact;
 import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Yaml;
 import dev.trueup.release.KubernetesVersion;
 import java.util.List;
 import java.util.NavigableSet;
-import dev.trueup.facts.NodeFact;
 import java.util.Optional;
-import dev.trueup.facts.ProcessFact;
-import dev.trueup.engine.Situation;
 import java.util.TreeSet;
-import dev.trueup.kubeadm.Yaml;
+import java.util.stream.Collectors;
+
 /** The versions of Kubernetes that a cluster runs. */
 public final class Versions {
-    private static final List<StaticPod> PODS = List.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER);
+    private static final List<StaticPod> PODS =
+            List.of(StaticPod.API_SERVER, StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER);
 
     private Versions() {}
 
@@ -22,7 +24,8 @@ public final class Versions {
     public static NavigableSet<KubernetesVersion> ofControlPlane(Situation situation) {
         NavigableSet<KubernetesVersion> versions = inManifests(situation);
         if (versions.isEmpty()) {
-            situation.api()
+            situation
+                    .api()
                     .flatMap(api -> api.data(Membership.KUBEADM_CONFIG, "ClusterConfiguration"))
                     .flatMap(text -> Yaml.read(text).path("kubernetesVersion").stringValueOpt())
                     .flatMap(KubernetesVersion::parse)
@@ -33,7 +36,8 @@ public final class Versions {
 
     /** Whether some part of the control plane has yet to reach the spec's version. */
     public static boolean isControlPlaneBehind(Situation situation) {
-        return inManifests(situation).stream().anyMatch(version -> !version.equals(situation.spec().kubernetes()));
+        return inManifests(situation).stream()
+                .anyMatch(version -> !version.equals(situation.spec().kubernetes()));
     }
 
     /** Completes "known after" for what must not be newer than any API server. */
@@ -47,15 +51,22 @@ public final class Versions {
             return Optional.empty();
         }
         Optional<KubernetesVersion> installed = Programs.version(host, "kubelet");
-        Optional<KubernetesVersion> reported = Nodes.of(situation, host).map(NodeFact::kubeletVersion).flatMap(KubernetesVersion::parse);
-        boolean replaced = host.facts().unit("kubelet").process().filter(ProcessFact::runsReplacedProgram).isPresent();
+        Optional<KubernetesVersion> reported =
+                Nodes.of(situation, host).map(NodeFact::kubeletVersion).flatMap(KubernetesVersion::parse);
+        boolean replaced = host.facts()
+                .unit("kubelet")
+                .process()
+                .filter(ProcessFact::runsReplacedProgram)
+                .isPresent();
         return replaced ? reported.or(() -> installed) : installed.or(() -> reported);
     }
 
     /** Whether a member's kubelet is due to change its version now, which takes a drain. */
     public static boolean isKubeletDue(Situation situation, Host host) {
         return !situation.spec().holds(host.spec())
-                && ofKubelet(situation, host).filter(version -> !version.equals(situation.spec().kubernetes())).isPresent();
+                && ofKubelet(situation, host)
+                        .filter(version -> !version.equals(situation.spec().kubernetes()))
+                        .isPresent();
     }
 
     private static NavigableSet<KubernetesVersion> inManifests(Situation situation) {

@@ -1,8 +1,9 @@
 package dev.trueup.release;
 
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Which changes of version an etcd member's data survive. */
 public final class EtcdVersions {
     private static final Pattern TAG = Pattern.compile("v?3\\.(\\d{1,3})\\.(\\d{1,4}).*");

@@ -52,9 +52,34 @@ public record ClusterSpec(
 
     /** The same cluster on its way through an upgrade. */
     public ClusterSpec at(KubernetesVersion version, Map<String, KubernetesVersion> heldHosts) {
-        return new ClusterSpec(name, version, ssh, hosts, groups, os, proxy, network, apiServer, controllerManager,
-                scheduler, etcd, kubeProxy, dns, kubelet, nodes, containerd, artifacts, kubeadm, rollout, endpoint,
-                certificates, backup, prune, upgrade, hooks, heldHosts);
+        return new ClusterSpec(
+                name,
+                version,
+                ssh,
+                hosts,
+                groups,
+                os,
+                proxy,
+                network,
+                apiServer,
+                controllerManager,
+                scheduler,
+                etcd,
+                kubeProxy,
+                dns,
+                kubelet,
+                nodes,
+                containerd,
+                artifacts,
+                kubeadm,
+                rollout,
+                endpoint,
+                certificates,
+                backup,
+                prune,
+                upgrade,
+                hooks,
+                heldHosts);
     }
 
     public boolean holds(HostSpec host) {

@@ -3,6 +3,7 @@ package dev.trueup.spec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * The user's commands around a host's drain.
  *

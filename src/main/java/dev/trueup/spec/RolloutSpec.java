@@ -1,8 +1,8 @@
 package dev.trueup.spec;
 
 import java.time.Duration;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How fast restarts spread.

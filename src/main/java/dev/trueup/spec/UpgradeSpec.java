@@ -2,6 +2,7 @@ package dev.trueup.spec;
 
 import dev.trueup.release.KubernetesVersion;
 import java.util.List;
+
 /**
  * How the control plane gets to the file's version.
  *

@@ -1,7 +1,5 @@
 package dev.trueup.workflow;
 
-import java.util.stream.Collectors;
-import dev.trueup.engine.Target;
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
@@ -12,6 +10,7 @@ import dev.trueup.engine.Problem;
 import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Round;
 import dev.trueup.engine.Symptom;
+import dev.trueup.engine.Target;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.RemoteException;
 import dev.trueup.remote.Result;
@@ -25,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rounds of apply: run the plan, observe, plan again, until nothing differs and all is well. */

@@ -1,14 +1,15 @@
 package dev.trueup.workflow;
 
-import dev.trueup.spec.ClusterSpec;
-import dev.trueup.facts.Facts;
-import dev.trueup.remote.Fleet;
-import java.util.List;
-import dev.trueup.workflow.observe.Observer;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Situation;
+import dev.trueup.facts.Facts;
+import dev.trueup.remote.Fleet;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.workflow.observe.Observer;
 import dev.trueup.workflow.upgrade.Start;
+import java.util.List;
+
 /** Observes and plans for one spec: the file's own, or one on the way to it. */
 public record Leg(Planner planner, Observer observer) {
     /** A leg and what it has seen. */

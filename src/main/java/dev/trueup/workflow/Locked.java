@@ -1,21 +1,15 @@
 package dev.trueup.workflow;
 
-import dev.trueup.engine.Findings;
-import java.util.Map;
-import dev.trueup.workflow.upgrade.Start;
-import dev.trueup.workflow.turns.Maintenance;
-import java.util.Optional;
-import dev.trueup.workflow.upgrade.Route;
-import dev.trueup.engine.Situation;
-import dev.trueup.workflow.upgrade.Upgrade;
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.ClusterLock;
 import dev.trueup.engine.Events;
+import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Round;
 import dev.trueup.engine.Scope;
+import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ApiFacts;
 import dev.trueup.facts.Fact;
@@ -24,11 +18,16 @@ import dev.trueup.parts.Etcd;
 import dev.trueup.parts.Membership;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
-import dev.trueup.workflow.observe.Observer;
 import dev.trueup.workflow.preflight.Preflight;
+import dev.trueup.workflow.turns.Maintenance;
+import dev.trueup.workflow.upgrade.Route;
+import dev.trueup.workflow.upgrade.Start;
+import dev.trueup.workflow.upgrade.Upgrade;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -65,7 +64,8 @@ public final class Locked {
     public Outcome apply(Scope scope, Set<String> allowed, Operator operator) {
         events.activity(OBSERVING);
         Proposal proposal = Proposal.of(file, scope, fleet, upgrades);
-        return Gate.pass(proposal.whole(), allowed, operator, events).orElseGet(() -> carryOut(proposal, scope, allowed));
+        return Gate.pass(proposal.whole(), allowed, operator, events)
+                .orElseGet(() -> carryOut(proposal, scope, allowed));
     }
 
     /** The same at the versions that run, for a run whose plan showed no upgrade. */
@@ -78,7 +78,8 @@ public final class Locked {
         }
         Findings rest = new Findings();
         rest.notice(Target.CLUSTER, "it runs other versions than its file names; trueup apply changes them");
-        return new Outcome(outcome.ending(), outcome.applied(), outcome.last().then(rest.toPlan(Map.of())), outcome.errors());
+        return new Outcome(
+                outcome.ending(), outcome.applied(), outcome.last().then(rest.toPlan(Map.of())), outcome.errors());
     }
 
     /** Converges with the scope's parts alone, whatever the others would refuse. Kubelets keep their versions. */
@@ -122,7 +123,8 @@ public final class Locked {
         if (mayGoOn(outcome)) {
             outcome = outcome.then(subject.converge(proposal.first(), approval, allowed));
         }
-        Optional<Upgrade> upgrade = proposal.upgrade().filter(rest -> !rest.stops().isEmpty());
+        Optional<Upgrade> upgrade =
+                proposal.upgrade().filter(rest -> !rest.stops().isEmpty());
         if (upgrade.isPresent() && mayGoOn(outcome)) {
             outcome = outcome.then(runOnce(upgrade.get().readiness(subject.facts), Rollout.ONE_AT_A_TIME));
             for (Route.Stop stop : upgrade.get().stops()) {
@@ -139,7 +141,8 @@ public final class Locked {
 
     /** An upgrade does not go on past a host that has gone silent. */
     private static boolean mayGoOn(Outcome outcome) {
-        return outcome.ending() == Outcome.Ending.DONE && outcome.last().unreachable().isEmpty();
+        return outcome.ending() == Outcome.Ending.DONE
+                && outcome.last().unreachable().isEmpty();
     }
 
     private Subject subject(Leg leg, Scope scope, Facts facts) {
@@ -183,7 +186,8 @@ public final class Locked {
         }
 
         Outcome converge(Plan plan, Approval approval, Set<String> allowed) {
-            return new Convergence(this, fleet, events, Rollout.of(leg.spec()), Convergence.Patience.USUAL).run(plan, approval, allowed);
+            return new Convergence(this, fleet, events, Rollout.of(leg.spec()), Convergence.Patience.USUAL)
+                    .run(plan, approval, allowed);
         }
 
         @Override

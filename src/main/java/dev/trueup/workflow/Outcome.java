@@ -1,9 +1,9 @@
 package dev.trueup.workflow;
 
-import java.util.stream.Stream;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Plan;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How an apply or a reset ended.
@@ -26,6 +26,10 @@ public record Outcome(Ending ending, List<Change> applied, Plan last, List<Strin
 
     /** How the run ends if another part of it follows. */
     Outcome then(Outcome next) {
-        return new Outcome(next.ending, Stream.concat(applied.stream(), next.applied.stream()).toList(), next.last, next.errors);
+        return new Outcome(
+                next.ending,
+                Stream.concat(applied.stream(), next.applied.stream()).toList(),
+                next.last,
+                next.errors);
     }
 }

@@ -1,6 +1,5 @@
 package dev.trueup.workflow;
 
-import dev.trueup.workflow.turns.TurnsPart;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Part;
 import dev.trueup.parts.Backups;
@@ -26,6 +25,7 @@ import dev.trueup.parts.pki.ServingCertificatesPart;
 import dev.trueup.parts.programs.ProgramsPart;
 import dev.trueup.parts.removal.RemovalPart;
 import dev.trueup.parts.restore.RestoreGuardPart;
+import dev.trueup.workflow.turns.TurnsPart;
 import java.util.List;
 
 /** Everything that apply manages, roughly in the order in which a new cluster gets it. */

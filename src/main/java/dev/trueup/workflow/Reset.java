@@ -1,6 +1,5 @@
 package dev.trueup.workflow;
 
-import dev.trueup.parts.Intents;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -15,6 +14,7 @@ import dev.trueup.kubeadm.Endpoint;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Certificates;
 import dev.trueup.parts.Cleaning;
+import dev.trueup.parts.Intents;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.StaticPod;

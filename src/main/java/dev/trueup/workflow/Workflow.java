@@ -1,22 +1,20 @@
 package dev.trueup.workflow;
 
-import dev.trueup.workflow.turns.Maintenance;
-import dev.trueup.engine.Situation;
-import dev.trueup.workflow.upgrade.Upgrade;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.ClusterLock;
 import dev.trueup.engine.Events;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Scope;
+import dev.trueup.engine.Situation;
 import dev.trueup.facts.Facts;
 import dev.trueup.parts.Backups;
 import dev.trueup.parts.Requests;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.certs.CertificateList;
-import dev.trueup.workflow.observe.Observer;
-import dev.trueup.workflow.preflight.Preflight;
+import dev.trueup.workflow.turns.Maintenance;
+import dev.trueup.workflow.upgrade.Upgrade;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;

@@ -1,17 +1,13 @@
 package dev.trueup.it;
 
-import dev.trueup.it.support.Timings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
 import dev.trueup.it.support.PlainKubeadm;
 import dev.trueup.it.support.TestLab;
+import dev.trueup.it.support.Timings;
 import dev.trueup.lab.Concurrently;
 import dev.trueup.lab.LabHost;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Locale;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +33,7 @@ class InstallBenchmark {
     private static void time(Timings timings, Runnable install) {
         Concurrently.forEach(LAB.nodes(), LabHost::wipe);
         timings.time(install);
-        assertThat(LAB.kubectl("-n", "kube-system", "get", "deployment/coredns")).contains("2/2");
+        assertThat(LAB.kubectl("-n", "kube-system", "get", "deployment/coredns"))
+                .contains("2/2");
     }
 }

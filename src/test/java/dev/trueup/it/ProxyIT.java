@@ -1,9 +1,9 @@
 package dev.trueup.it;
 
-import dev.trueup.it.support.CurlPackage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
+import dev.trueup.it.support.CurlPackage;
 import dev.trueup.it.support.Processes;
 import dev.trueup.it.support.TestLab;
 import dev.trueup.lab.HostOptions;

@@ -1,28 +1,28 @@
 package dev.trueup.workflow;
 
-import dev.trueup.parts.Backups;
-import dev.trueup.engine.ClusterLock;
-import dev.trueup.parts.Requests;
-import dev.trueup.engine.Scope;
-import dev.trueup.workflow.upgrade.Upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.engine.Approval;
 import dev.trueup.engine.Change;
+import dev.trueup.engine.ClusterLock;
 import dev.trueup.engine.Milestone;
 import dev.trueup.engine.Part;
 import dev.trueup.engine.Plan;
 import dev.trueup.engine.Quiet;
 import dev.trueup.engine.Rollout;
+import dev.trueup.engine.Scope;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.Facts;
+import dev.trueup.parts.Backups;
 import dev.trueup.parts.Consent;
+import dev.trueup.parts.Requests;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.Specs;
 import dev.trueup.workflow.model.ModelFleet;
 import dev.trueup.workflow.model.World;
 import dev.trueup.workflow.observe.Observer;
+import dev.trueup.workflow.upgrade.Upgrade;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,7 +88,9 @@ public final class ModelRun implements Convergence.Subject {
             return new Locked(
                             Leg.of(spec, fleet, Parts.all(ModelFleet.ARTIFACTS, Requests.NONE, backups)),
                             (situation, scope) -> new Upgrade(situation, scope, ModelFleet.ARTIFACTS, backups),
-                            fleet, Quiet.EVENTS, lock)
+                            fleet,
+                            Quiet.EVENTS,
+                            lock)
                     .apply(Scope.of(spec, List.of(limit)), Set.of(), AGREES);
         }
     }

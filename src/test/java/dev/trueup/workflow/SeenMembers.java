@@ -57,7 +57,8 @@ public final class SeenMembers {
     public SeenMembers inQuorum(String errors, int... numbers) {
         for (int number : numbers) {
             String status =
-                    "{\"header\": {\"member_id\": \"%d\"}, \"leader\": \"%d\", \"dbSize\": \"4096\", \"errors\": [%s]}".formatted(number, numbers[0], errors);
+                    "{\"header\": {\"member_id\": \"%d\"}, \"leader\": \"%d\", \"dbSize\": \"4096\", \"errors\": [%s]}"
+                            .formatted(number, numbers[0], errors);
             withoutQuorum(number)
                     .reading("etcd-quorum", "yes")
                     .reading("etcd-status", status)

@@ -52,7 +52,9 @@ public final class ContainerdPart implements Part {
     public Optional<Script> probe(ClusterSpec spec, HostSpec host) {
         return Optional.of(Script.of(ContainerdPart.class, "probe-containerd")
                 .using(Script.of(ContainerdPart.class, "cri-status"))
-                .with("pause_image", PauseImage.behindLogin(spec.forKubeadm(host)).orElse("")));
+                .with(
+                        "pause_image",
+                        PauseImage.behindLogin(spec.forKubeadm(host)).orElse("")));
     }
 
     @Override
@@ -74,7 +76,9 @@ public final class ContainerdPart implements Part {
 
     /** The releases that are due to replace others on a host, which on a member takes a drain. */
     public static List<Artifact> replacements(ClusterSpec spec, Host host) {
-        return spec.containerd().install() == ContainerdSpec.Install.UPSTREAM ? UpstreamRuntime.replacements(spec, host) : List.of();
+        return spec.containerd().install() == ContainerdSpec.Install.UPSTREAM
+                ? UpstreamRuntime.replacements(spec, host)
+                : List.of();
     }
 
     private static void planUpstream(UpstreamRuntime runtime, ContainerdService service, Findings findings) {

@@ -97,8 +97,8 @@ record ContainerdService(ClusterSpec spec, Host host, Map<String, String> proxy)
             change.then(RunScript.on(host.name(), Services.activate(UNIT, files, false)));
         }
         Services.explainBoot(facts, UNIT, change);
-        findings.change(
-                change.follows(Stage.system(host), TrustStore.current(host), Stage.drained(host)).provides(started(), Stage.runtime(host)));
+        findings.change(change.follows(Stage.system(host), TrustStore.current(host), Stage.drained(host))
+                .provides(started(), Stage.runtime(host)));
     }
 
     private JsonNode config(String version, Findings findings) {

@@ -1,7 +1,5 @@
 package dev.trueup.parts.containerd;
 
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
@@ -16,6 +14,8 @@ import dev.trueup.spec.ContainerdSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The upstream releases of containerd, runc and the CNI plugins on one host. */
 final class UpstreamRuntime {
@@ -56,7 +56,8 @@ final class UpstreamRuntime {
         install(findings, Artifact.runc(sources, runc, arch), folder, "", differences(List.of("runc"), runc));
 
         Optional<String> foundCni = installedVersion(host, CNI_WITNESS);
-        String cni = version(spec.containerd().cniPluginsVersion(), CNI_WITNESS, ContainerdSpec.DEFAULT_CNI_PLUGINS_VERSION);
+        String cni =
+                version(spec.containerd().cniPluginsVersion(), CNI_WITNESS, ContainerdSpec.DEFAULT_CNI_PLUGINS_VERSION);
         List<String> cniReasons = new ArrayList<>(missing(Cni.missing(spec, host.facts(), Cni.STANDARD_FOLDER)));
         foundCni.filter(found -> !found.equals(cni)).ifPresent(found -> cniReasons.add("the plugins are " + found));
         install(findings, Artifact.cniPlugins(sources, cni, arch), Cni.STANDARD_FOLDER, "loopback", cniReasons);
@@ -96,7 +97,8 @@ final class UpstreamRuntime {
 
     private String version(Optional<String> pinned, String program, String fallback) {
         Optional<String> installed = installedVersion(host, program);
-        return installed.filter(_ -> spec.holds(host.spec()))
+        return installed
+                .filter(_ -> spec.holds(host.spec()))
                 .or(() -> pinned)
                 .or(() -> installed)
                 .or(() -> program.equals("containerd") ? runningVersion() : Optional.empty())
@@ -109,8 +111,10 @@ final class UpstreamRuntime {
     }
 
     private static Optional<ProgramFact> own(Host host, String program) {
-        return host.facts().program(program)
-                .filter(found -> program.equals(CNI_WITNESS) || found.path().startsWith(host.facts().system().binDir() + "/"));
+        return host.facts()
+                .program(program)
+                .filter(found -> program.equals(CNI_WITNESS)
+                        || found.path().startsWith(host.facts().system().binDir() + "/"));
     }
 
     private static Optional<String> installedVersion(Host host, String program) {
@@ -121,12 +125,15 @@ final class UpstreamRuntime {
         ContainerdSpec pins = spec.containerd();
         ArtifactsSpec sources = spec.artifacts();
         String arch = host.facts().system().arch();
-        BiFunction<Optional<String>, String, Optional<String>> changed = (pinned, program) -> pinned.filter(
-                version -> !spec.holds(host.spec()) && !installedVersion(host, program).orElse(version).equals(version));
+        BiFunction<Optional<String>, String, Optional<String>> changed =
+                (pinned, program) -> pinned.filter(version -> !spec.holds(host.spec())
+                        && !installedVersion(host, program).orElse(version).equals(version));
         return Stream.of(
-                        changed.apply(pins.version(), "containerd").map(version -> forLibc(host, Artifact.containerd(sources, version, arch))),
+                        changed.apply(pins.version(), "containerd")
+                                .map(version -> forLibc(host, Artifact.containerd(sources, version, arch))),
                         changed.apply(pins.runcVersion(), "runc").map(version -> Artifact.runc(sources, version, arch)),
-                        changed.apply(pins.cniPluginsVersion(), CNI_WITNESS).map(version -> Artifact.cniPlugins(sources, version, arch)))
+                        changed.apply(pins.cniPluginsVersion(), CNI_WITNESS)
+                                .map(version -> Artifact.cniPlugins(sources, version, arch)))
                 .flatMap(Optional::stream)
                 .toList();
     }

@@ -1,6 +1,5 @@
 package dev.trueup.parts.controlplane;
 
-import dev.trueup.parts.Versions;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
@@ -23,6 +22,7 @@ import dev.trueup.parts.Kubeconfig;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
+import dev.trueup.parts.Versions;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
@@ -106,7 +106,11 @@ public final class ClusterObjectsPart implements Part {
             return;
         }
         if (Versions.isControlPlaneBehind(situation)) {
-            findings.defer(Target.CLUSTER, "kubeadm's ConfigMaps and RBAC", Versions.controlPlaneAwaited(situation), Disruption.NONE);
+            findings.defer(
+                    Target.CLUSTER,
+                    "kubeadm's ConfigMaps and RBAC",
+                    Versions.controlPlaneAwaited(situation),
+                    Disruption.NONE);
             return;
         }
         ApiFacts api = situation.api().get();

@@ -1,6 +1,5 @@
 package dev.trueup.parts.controlplane;
 
-import dev.trueup.parts.Versions;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
@@ -9,13 +8,12 @@ import dev.trueup.facts.HostFacts;
 import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Membership;
-import dev.trueup.parts.Programs;
 import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.Versions;
 import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.NetworkSpec;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Refuses the differences that rewriting a manifest would not close, or would close by breaking the cluster. */
 final class FixedSettings {
@@ -42,11 +40,15 @@ final class FixedSettings {
         KubernetesVersion wanted = situation.spec().kubernetes();
         for (KubernetesVersion running : Versions.ofControlPlane(situation)) {
             if (running.minor() > wanted.minor()) {
-                findings.refuse(Target.CLUSTER,
-                        "the control plane runs Kubernetes %s, and cannot go back to %s; set kubernetes: %1$s, or restore a backup".formatted(running, wanted));
+                findings.refuse(
+                        Target.CLUSTER,
+                        "the control plane runs Kubernetes %s, and cannot go back to %s; set kubernetes: %1$s, or restore a backup"
+                                .formatted(running, wanted));
             } else if (running.minor() < wanted.minor() - 1) {
-                findings.refuse(Target.CLUSTER,
-                        "a part of the control plane runs Kubernetes %s, more than a minor behind %s; replace that host".formatted(running, wanted));
+                findings.refuse(
+                        Target.CLUSTER,
+                        "a part of the control plane runs Kubernetes %s, more than a minor behind %s; replace that host"
+                                .formatted(running, wanted));
             }
         }
     }

@@ -92,8 +92,8 @@ record Migration(EndpointMove move, Findings findings) {
                 .map(name -> name + "\n")
                 .collect(Collectors.joining());
         // For a Node that cannot be seen, the record may soon be the only trace of the name that it uses.
-        boolean records = servers.containsKey(Layout.KUBELET_CONF)
-                || !move.unseenNodes().isEmpty();
+        boolean records =
+                servers.containsKey(Layout.KUBELET_CONF) || !move.unseenNodes().isEmpty();
         Script script = Scripts.owning(Script.of(Migration.class, "repoint"))
                 .with("kubeconfigs", servers.keySet())
                 .with("endpoint", endpoint)

@@ -1,6 +1,5 @@
 package dev.trueup.parts.etcd;
 
-import dev.trueup.release.EtcdVersions;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -17,6 +16,7 @@ import dev.trueup.parts.Etcd;
 import dev.trueup.parts.EtcdMember;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.StaticPod;
+import dev.trueup.release.EtcdVersions;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.EtcdSpec;
 import java.time.Duration;

@@ -76,7 +76,8 @@ public final class EtcdPart implements Part {
                         host -> !founder.equals(Optional.of(host)) && Joining.needsMember(etcd, host)));
         boolean growing = new MemberChanges(etcd, requests, backups, findings)
                 .plan(joins.getOrDefault(true, List.of()), founder.or(etcd::healthyVoter));
-        joins.getOrDefault(false, List.of()).forEach(host -> new MemberRestart(etcd, host, backups).plan(growing, findings));
+        joins.getOrDefault(false, List.of())
+                .forEach(host -> new MemberRestart(etcd, host, backups).plan(growing, findings));
     }
 
     /** One on which an interrupted run has begun, or else the host that makes the CAs, or else any. */

@@ -1,9 +1,5 @@
 package dev.trueup.parts.etcd;
 
-import dev.trueup.parts.Backups;
-import dev.trueup.release.EtcdVersions;
-import dev.trueup.kubeadm.Images;
-import dev.trueup.kubeadm.Yaml;
 import dev.trueup.engine.Await;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -11,14 +7,18 @@ import dev.trueup.engine.Milestone;
 import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.HostFacts;
+import dev.trueup.kubeadm.Images;
 import dev.trueup.kubeadm.KubeadmConfig;
 import dev.trueup.kubeadm.Layout;
+import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Backups;
 import dev.trueup.parts.Etcd;
 import dev.trueup.parts.EtcdStatus;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
 import dev.trueup.parts.StaticPodChange;
+import dev.trueup.release.EtcdVersions;
 import dev.trueup.remote.Script;
 import java.time.Duration;
 import java.util.Map;
@@ -63,7 +63,9 @@ record MemberRestart(Etcd etcd, Host host, Backups backups) {
     }
 
     private boolean changesMinor() {
-        return etcd.situation().on(host).rendered(StaticPod.ETCD.name())
+        return etcd.situation()
+                .on(host)
+                .rendered(StaticPod.ETCD.name())
                 .filter(text -> EtcdVersions.differInMinor(Etcd.imageTag(host), Images.tag(Images.of(Yaml.read(text)))))
                 .isPresent();
     }
@@ -75,9 +77,7 @@ record MemberRestart(Etcd etcd, Host host, Backups backups) {
     }
 
     private void restartInTurn(StaticPodChange pod) {
-        pod.change()
-                .follows(REVIVED, MemberChanges.SETTLED)
-                .then(Etcd.quorumToSpare(host));
+        pod.change().follows(REVIVED, MemberChanges.SETTLED).then(Etcd.quorumToSpare(host));
         if (EtcdStatus.of(host.facts()).filter(EtcdStatus::leads).isPresent()) {
             pod.change().follows(FOLLOWERS);
         } else {

@@ -2,16 +2,10 @@ package dev.trueup.parts.kubelet;
 
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
-import dev.trueup.engine.Situation;
 import dev.trueup.facts.HostFacts;
-import dev.trueup.facts.NodeFact;
-import dev.trueup.facts.ProgramFact;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Membership;
-import dev.trueup.parts.Nodes;
-import dev.trueup.parts.Programs;
 import dev.trueup.parts.Services;
-import dev.trueup.release.KubernetesVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,23 +1,21 @@
 package dev.trueup.parts.programs;
 
-import dev.trueup.engine.RunScript;
-import dev.trueup.remote.Script;
-import dev.trueup.parts.Scripts;
-import dev.trueup.parts.Staged;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Part;
+import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Situation;
-import dev.trueup.facts.ApiFacts;
-import dev.trueup.facts.Fact;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.parts.HostProxy;
 import dev.trueup.parts.InstallArtifact;
 import dev.trueup.parts.Programs;
+import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
+import dev.trueup.parts.Staged;
+import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import java.util.List;
@@ -56,15 +54,20 @@ public final class ProgramsPart implements Part {
             for (String name : programs(host.spec())) {
                 installs |= plan(situation, source, host, name, findings);
             }
-            if (!installs && !situation.spec().holds(host.spec()) && !Staged.files(host).isEmpty()) {
+            if (!installs
+                    && !situation.spec().holds(host.spec())
+                    && !Staged.files(host).isEmpty()) {
                 findings.change(dropStaged(host));
             }
         }
     }
 
-    private static boolean plan(Situation situation, InstallArtifact.Source source, Host host, String name, Findings findings) {
+    private static boolean plan(
+            Situation situation, InstallArtifact.Source source, Host host, String name, Findings findings) {
         boolean kubelet = name.equals("kubelet");
-        ClusterSpec spec = kubelet ? situation.spec().forKubelet(host.spec()) : situation.spec().forKubeadm(host.spec());
+        ClusterSpec spec = kubelet
+                ? situation.spec().forKubelet(host.spec())
+                : situation.spec().forKubeadm(host.spec());
         if (Programs.isCurrent(spec, host, name)) {
             return false;
         }
@@ -89,7 +92,8 @@ public final class ProgramsPart implements Part {
                     .with("program", folder + "/" + name);
             return findings.change(change.then(RunScript.on(host.name(), Scripts.owning(script))));
         }
-        Artifact artifact = Artifact.kubernetes(spec, name, host.facts().system().arch());
+        Artifact artifact =
+                Artifact.kubernetes(spec, name, host.facts().system().arch());
         return findings.change(source.install(change, host, artifact, folder, ""));
     }
 

@@ -1,6 +1,5 @@
 package dev.trueup.parts.removal;
 
-import dev.trueup.parts.Intents;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
@@ -10,6 +9,7 @@ import dev.trueup.engine.Target;
 import dev.trueup.facts.Watchlist;
 import dev.trueup.parts.Backups;
 import dev.trueup.parts.Drain;
+import dev.trueup.parts.Intents;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Requests;
 import dev.trueup.parts.Stage;

@@ -1,6 +1,5 @@
 package dev.trueup.parts.removal;
 
-import dev.trueup.parts.Intents;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
@@ -16,12 +15,12 @@ import dev.trueup.parts.Backups;
 import dev.trueup.parts.Cleaning;
 import dev.trueup.parts.Drain;
 import dev.trueup.parts.Etcd;
+import dev.trueup.parts.Intents;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Stage;
 import dev.trueup.parts.StaticPod;
-import dev.trueup.remote.Script;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

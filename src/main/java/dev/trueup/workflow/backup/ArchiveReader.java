@@ -1,6 +1,5 @@
 package dev.trueup.workflow.backup;
 
-import org.apache.commons.io.input.ProxyInputStream;
 import dev.trueup.spec.Secret;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +16,7 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /** One pass through an archive. */
 final class ArchiveReader implements AutoCloseable {

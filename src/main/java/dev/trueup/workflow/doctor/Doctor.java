@@ -1,6 +1,5 @@
 package dev.trueup.workflow.doctor;
 
-import dev.trueup.workflow.Leg;
 import dev.trueup.artifacts.ArtifactStore;
 import dev.trueup.engine.Events;
 import dev.trueup.engine.Host;
@@ -12,9 +11,8 @@ import dev.trueup.remote.RemoteException;
 import dev.trueup.remote.Result;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.workflow.Leg;
 import dev.trueup.workflow.Parts;
-import dev.trueup.workflow.Planner;
-import dev.trueup.workflow.observe.Observer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,9 @@
 package dev.trueup.workflow.preflight;
 
-import java.util.Set;
-import dev.trueup.engine.Target;
 import dev.trueup.engine.Parallel;
-import dev.trueup.engine.Plan;
 import dev.trueup.engine.Problem;
 import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.HostProxy;
 import dev.trueup.parts.containerd.ImageName;
@@ -17,6 +15,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Asks each host whether it has, or can get, the images that it will need, the way containerd is going to. */

@@ -1,8 +1,6 @@
 package dev.trueup.workflow.preflight;
 
-import dev.trueup.engine.Change;
 import dev.trueup.engine.Host;
-import dev.trueup.engine.Plan;
 import dev.trueup.engine.Situation;
 import dev.trueup.engine.Target;
 import dev.trueup.facts.ObjectRef;
@@ -17,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** The images that a plan makes a host pull: those that the file calls for and that are not in use yet. */
@@ -45,7 +42,9 @@ final class NewImages {
             }
         };
         if (touched) {
-            unlessInUse.accept(new Wanted(PauseImage.wanted(spec.forKubeadm(host.spec())), true), PauseImage.configured(host.facts()));
+            unlessInUse.accept(
+                    new Wanted(PauseImage.wanted(spec.forKubeadm(host.spec())), true),
+                    PauseImage.configured(host.facts()));
         }
         for (StaticPod pod : StaticPod.ALL) {
             if (touched && pod.runsOn(spec, host.spec())) {

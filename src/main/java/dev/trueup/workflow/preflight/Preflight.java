@@ -1,6 +1,5 @@
 package dev.trueup.workflow.preflight;
 
-import java.util.Map;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Host;
@@ -16,6 +15,7 @@ import dev.trueup.parts.Membership;
 import dev.trueup.remote.Fleet;
 import dev.trueup.spec.ClusterSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -62,7 +62,9 @@ public final class Preflight {
     /** Whether these targets can get the images of a spec that nothing has rendered yet. */
     public static List<Problem> ofImages(Fleet fleet, ClusterSpec spec, Facts seen, Set<Target> targets) {
         Facts facts = new Facts(seen.hosts(), seen.silent(), seen.api(), Map.of(), seen.endpoint(), seen.lead());
-        return Situation.of(spec, facts).map(situation -> ImageChecks.run(fleet, situation, targets)).orElse(List.of());
+        return Situation.of(spec, facts)
+                .map(situation -> ImageChecks.run(fleet, situation, targets))
+                .orElse(List.of());
     }
 
     /** Downloads and verifies what the plan's steps will need. */

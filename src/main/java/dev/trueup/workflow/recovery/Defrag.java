@@ -1,6 +1,5 @@
 package dev.trueup.workflow.recovery;
 
-import dev.trueup.engine.Await;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
@@ -13,7 +12,6 @@ import dev.trueup.facts.Facts;
 import dev.trueup.parts.Etcd;
 import dev.trueup.parts.EtcdMember;
 import dev.trueup.parts.EtcdStatus;
-import dev.trueup.parts.etcd.EtcdPart;
 import dev.trueup.remote.Script;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.Locked;

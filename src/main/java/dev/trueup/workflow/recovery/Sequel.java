@@ -3,7 +3,6 @@ package dev.trueup.workflow.recovery;
 import dev.trueup.engine.Change;
 import dev.trueup.engine.Notice;
 import dev.trueup.engine.Plan;
-import dev.trueup.engine.Scope;
 import dev.trueup.engine.Target;
 import dev.trueup.workflow.Locked;
 import dev.trueup.workflow.Operator;

@@ -1,25 +1,26 @@
 package dev.trueup.workflow.turns;
 
-import java.util.ArrayList;
 import dev.trueup.engine.Change;
-import dev.trueup.spec.ClusterSpec;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.Duration;
-import dev.trueup.parts.Etcd;
-import dev.trueup.parts.EtcdStatus;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
-import java.util.List;
-import java.util.Map;
 import dev.trueup.engine.Milestone;
-import dev.trueup.parts.Nodes;
 import dev.trueup.engine.Rollout;
 import dev.trueup.engine.Situation;
-import dev.trueup.parts.Stage;
 import dev.trueup.engine.Target;
+import dev.trueup.parts.Etcd;
+import dev.trueup.parts.EtcdStatus;
+import dev.trueup.parts.Nodes;
+import dev.trueup.parts.Stage;
+import dev.trueup.spec.ClusterSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /** Orders hosts' turns: control planes and etcd hosts singly, the leader last; one worker; then the rest, zone by zone. */
 final class Batches {
     private static final String ZONE = "topology.kubernetes.io/zone";
@@ -38,7 +39,8 @@ final class Batches {
         for (int number = 0; number < batches.size(); number++) {
             for (Host host : batches.get(number)) {
                 Turn turn = new Turn(etcd, host);
-                Change.Builder takeOut = Change.on(host.target(), "take out of service").follows(returned(number - 1));
+                Change.Builder takeOut =
+                        Change.on(host.target(), "take out of service").follows(returned(number - 1));
                 if (number > 0) {
                     situation.spec().rollout().pause().ifPresent(pause -> takeOut.then(_ -> sleep(pause)));
                 }
@@ -57,7 +59,10 @@ final class Batches {
         List<List<Host>> batches = new ArrayList<>();
         hosts.stream()
                 .filter(host -> spec.keepsCluster(host.spec()))
-                .sorted(Comparator.comparing((Host host) -> EtcdStatus.of(host.facts()).filter(EtcdStatus::leads).isPresent()).thenComparing(Host::name))
+                .sorted(Comparator.comparing((Host host) -> EtcdStatus.of(host.facts())
+                                .filter(EtcdStatus::leads)
+                                .isPresent())
+                        .thenComparing(Host::name))
                 .forEach(host -> batches.add(List.of(host)));
         Map<String, List<Host>> zones = hosts.stream()
                 .filter(host -> !spec.keepsCluster(host.spec()))
@@ -76,7 +81,9 @@ final class Batches {
     }
 
     private static String zone(Situation situation, Host host) {
-        return Nodes.of(situation, host).map(node -> node.labels().getOrDefault(ZONE, "")).orElse("");
+        return Nodes.of(situation, host)
+                .map(node -> node.labels().getOrDefault(ZONE, ""))
+                .orElse("");
     }
 
     private static Milestone returned(int batch) {

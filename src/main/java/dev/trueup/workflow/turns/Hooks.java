@@ -1,22 +1,23 @@
 package dev.trueup.workflow.turns;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import dev.trueup.spec.ClusterSpec;
-import java.time.Duration;
 import dev.trueup.engine.Failure;
-import java.nio.file.Files;
-import dev.trueup.spec.HooksSpec;
 import dev.trueup.engine.Host;
+import dev.trueup.engine.RunScript;
+import dev.trueup.engine.Step;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HooksSpec;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.trueup.engine.RunScript;
-import dev.trueup.remote.Script;
-import java.nio.charset.StandardCharsets;
-import dev.trueup.engine.Step;
 import java.util.stream.Stream;
+
 /** Runs the user's commands around a drain. */
 final class Hooks {
     private static final int EVIDENCE_BYTES = 2000;
@@ -59,7 +60,10 @@ final class Hooks {
         Duration timeout = spec.hooks().timeout();
         List<Step> steps = new ArrayList<>();
         hook.local().ifPresent(command -> steps.add(naming(field + ".local", _ -> runLocally(command, timeout))));
-        hook.host().ifPresent(command -> steps.add(naming(field + ".host", RunScript.on(host.name(), onHost(command)).within(timeout))));
+        hook.host()
+                .ifPresent(command -> steps.add(naming(
+                        field + ".host",
+                        RunScript.on(host.name(), onHost(command)).within(timeout))));
         return steps;
     }
 
@@ -82,7 +86,9 @@ final class Hooks {
             // A file, since a pipe would wait for whatever the command leaves running.
             Path output = Files.createTempFile("trueup-hook-", ".log");
             try {
-                ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", command).redirectErrorStream(true).redirectOutput(output.toFile());
+                ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", command)
+                        .redirectErrorStream(true)
+                        .redirectOutput(output.toFile());
                 shell.environment().putAll(variables());
                 Process process = shell.start();
                 process.getOutputStream().close();

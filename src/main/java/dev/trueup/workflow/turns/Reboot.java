@@ -1,16 +1,17 @@
 package dev.trueup.workflow.turns;
 
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.trueup.engine.Failure;
-import java.time.Instant;
-import java.util.List;
-import dev.trueup.remote.RemoteException;
 import dev.trueup.engine.RunScript;
-import dev.trueup.remote.Script;
-import dev.trueup.remote.Shell;
 import dev.trueup.engine.Step;
 import dev.trueup.engine.StepContext;
+import dev.trueup.remote.RemoteException;
+import dev.trueup.remote.Script;
+import dev.trueup.remote.Shell;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** Reboots a host that is out of service, and waits until it lets trueup in again. */
 record Reboot(String host, boolean ifRequired, List<Step> stepDown, Consumer<String> regainLock) implements Step {
     private static final Duration PATIENCE = Duration.ofMinutes(20);
@@ -19,7 +20,9 @@ record Reboot(String host, boolean ifRequired, List<Step> stepDown, Consumer<Str
 
     static boolean isRequired(Shell shell) {
         Script script = Script.of(Reboot.class, "wants-reboot");
-        return !Failure.unlessSucceeded(script, shell.read(script, QUESTION)).stdout().isBlank();
+        return !Failure.unlessSucceeded(script, shell.read(script, QUESTION))
+                .stdout()
+                .isBlank();
     }
 
     @Override
@@ -40,7 +43,8 @@ record Reboot(String host, boolean ifRequired, List<Step> stepDown, Consumer<Str
         while (Instant.now().isBefore(deadline)) {
             Batches.sleep(POLL);
             try {
-                if (shell.read(Script.of(Reboot.class, "has-rebooted"), QUESTION).succeeded()) {
+                if (shell.read(Script.of(Reboot.class, "has-rebooted"), QUESTION)
+                        .succeeded()) {
                     return;
                 }
                 last = "it still runs as before";

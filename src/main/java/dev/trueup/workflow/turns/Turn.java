@@ -1,30 +1,31 @@
 package dev.trueup.workflow.turns;
 
-import dev.trueup.parts.Addon;
-import java.util.ArrayList;
 import dev.trueup.engine.Await;
 import dev.trueup.engine.Change;
-import dev.trueup.spec.ClusterSpec;
 import dev.trueup.engine.Disruption;
-import dev.trueup.parts.Drain;
-import java.time.Duration;
-import dev.trueup.parts.Etcd;
 import dev.trueup.engine.Failure;
 import dev.trueup.engine.Host;
-import dev.trueup.parts.Intents;
-import dev.trueup.parts.kubelet.KubeletPart;
-import java.util.List;
-import dev.trueup.spec.NetworkSpec;
-import java.util.Optional;
 import dev.trueup.engine.RunScript;
-import dev.trueup.remote.Script;
-import dev.trueup.parts.Scripts;
 import dev.trueup.engine.Situation;
-import dev.trueup.parts.Stage;
-import dev.trueup.parts.StaticPod;
 import dev.trueup.engine.Step;
 import dev.trueup.engine.StepContext;
+import dev.trueup.parts.Addon;
+import dev.trueup.parts.Drain;
+import dev.trueup.parts.Etcd;
+import dev.trueup.parts.Intents;
+import dev.trueup.parts.Scripts;
+import dev.trueup.parts.Stage;
+import dev.trueup.parts.StaticPod;
+import dev.trueup.parts.kubelet.KubeletPart;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.NetworkSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * Takes one host out of service and gives it back. The host bears a note meanwhile, so that any later run gives it
  * back too.
@@ -57,7 +58,8 @@ final class Turn {
 
     /** Adds the steps that end with the host drained. */
     Change.Builder takeOut(Change.Builder change) {
-        change.because(Hooks.describe(spec.hooks().beforeDrain())).disrupts(disruption(spec, host), "its pods elsewhere");
+        change.because(Hooks.describe(spec.hooks().beforeDrain()))
+                .disrupts(disruption(spec, host), "its pods elsewhere");
         if (spec.isEtcdMember(host.spec())) {
             change.then(Etcd.quorumToSpare(host));
         }
@@ -73,7 +75,8 @@ final class Turn {
     List<Step> stepDown() {
         List<String> components = new ArrayList<>();
         if (host.isControlPlane() && otherServer.isPresent()) {
-            Stream.of(StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER, StaticPod.API_SERVER).forEach(pod -> components.add(pod.name()));
+            Stream.of(StaticPod.CONTROLLER_MANAGER, StaticPod.SCHEDULER, StaticPod.API_SERVER)
+                    .forEach(pod -> components.add(pod.name()));
         }
         List<Step> steps = new ArrayList<>();
         if (etcdCanStop) {
@@ -82,7 +85,9 @@ final class Turn {
             steps.add(Etcd.quorumToSpare(host));
         }
         if (!components.isEmpty()) {
-            steps.add(RunScript.on(host.name(), Scripts.stopping(Script.of(Turn.class, "step-down")).with("components", components)));
+            steps.add(RunScript.on(
+                    host.name(),
+                    Scripts.stopping(Script.of(Turn.class, "step-down")).with("components", components)));
         }
         return steps;
     }
@@ -93,10 +98,17 @@ final class Turn {
                 .filter(pod -> pod.runsOn(spec, host.spec()))
                 .map(StaticPod::name)
                 .toList();
-        Script awaitHost = Scripts.watching(Turn.class, "await-host").using(KubeletPart.healthCheck())
- .using(Script.of(Addon.class, "proxy-health"))
- .with("proxy_url", spec.kubeProxy().healthUrl().filter(_ -> host.spec().isNode() && spec.kubeProxy().enabled()).orElse(""))
- .with("components", components);
+        Script awaitHost = Scripts.watching(Turn.class, "await-host")
+                .using(KubeletPart.healthCheck())
+                .using(Script.of(Addon.class, "proxy-health"))
+                .with(
+                        "proxy_url",
+                        spec.kubeProxy()
+                                .healthUrl()
+                                .filter(_ ->
+                                        host.spec().isNode() && spec.kubeProxy().enabled())
+                                .orElse(""))
+                .with("components", components);
         Change.Builder change = Change.on(host.target(), "return to service")
                 .because(reason)
                 .because(Hooks.describe(spec.hooks().afterDrain()))
@@ -106,7 +118,8 @@ final class Turn {
                     .with("node", host.name())
                     .with("version", spec.forKubelet(host.spec()).kubernetes().tag())
                     .with("has_network", Boolean.toString(spec.network().plugin() != NetworkSpec.Plugin.NONE));
-            change.then(new Await(throughApi.controlPlane().name(), awaitNode, PATIENCE)).then(Drain.uncordon(throughApi, host.name()));
+            change.then(new Await(throughApi.controlPlane().name(), awaitNode, PATIENCE))
+                    .then(Drain.uncordon(throughApi, host.name()));
         }
         conclusion().forEach(change::then);
         return change;

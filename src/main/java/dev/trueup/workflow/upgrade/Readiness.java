@@ -1,39 +1,40 @@
 package dev.trueup.workflow.upgrade;
 
-import java.util.ArrayList;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.artifacts.ArtifactStore;
-import dev.trueup.parts.Backups;
 import dev.trueup.engine.Change;
-import dev.trueup.spec.ClusterSpec;
-import java.util.stream.Collectors;
-import dev.trueup.parts.containerd.ContainerdPart;
-import java.time.Duration;
 import dev.trueup.engine.Findings;
 import dev.trueup.engine.Host;
-import dev.trueup.parts.HostProxy;
-import dev.trueup.kubeadm.Images;
-import dev.trueup.parts.InstallArtifact;
-import dev.trueup.release.KubernetesVersion;
-import dev.trueup.kubeadm.Layout;
-import java.util.List;
-import java.util.Map;
 import dev.trueup.engine.Milestone;
-import dev.trueup.parts.containerd.PauseImage;
 import dev.trueup.engine.Plan;
-import dev.trueup.parts.Programs;
-import dev.trueup.parts.programs.ProgramsPart;
 import dev.trueup.engine.RunScript;
 import dev.trueup.engine.Scope;
-import dev.trueup.remote.Script;
-import dev.trueup.parts.Scripts;
-import java.util.Set;
 import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.kubeadm.Images;
+import dev.trueup.kubeadm.Layout;
+import dev.trueup.parts.Backups;
+import dev.trueup.parts.HostProxy;
+import dev.trueup.parts.InstallArtifact;
+import dev.trueup.parts.Programs;
+import dev.trueup.parts.Scripts;
 import dev.trueup.parts.Staged;
 import dev.trueup.parts.StaticPod;
-import dev.trueup.engine.Target;
-import java.util.TreeSet;
+import dev.trueup.parts.containerd.ContainerdPart;
+import dev.trueup.parts.containerd.PauseImage;
+import dev.trueup.parts.programs.ProgramsPart;
+import dev.trueup.release.KubernetesVersion;
+import dev.trueup.remote.Script;
+import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.turns.TurnsPart;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
 /** Puts on the hosts all that a route needs, tries the settings on it, and takes the backup. It restarts nothing. */
 record Readiness(Situation situation, Scope scope, Route route, ArtifactStore store, Backups backups) {
     private static final Milestone READY = new Milestone("ready for the upgrade", Target.CLUSTER);
@@ -44,10 +45,14 @@ record Readiness(Situation situation, Scope scope, Route route, ArtifactStore st
         HostProxy proxy = HostProxy.of(situation);
         situation.hosts().stream()
                 .filter(host -> scope.covers(host.target()))
-                .filter(host -> !route.hops().isEmpty() || !TurnsPart.dueOn(situation, host).isEmpty())
+                .filter(host -> !route.hops().isEmpty()
+                        || !TurnsPart.dueOn(situation, host).isEmpty())
                 .forEach(host -> plan(host, proxy, findings));
         if (!route.hops().isEmpty() && situation.spec().etcd().external().isEmpty()) {
-            findings.change(Change.on(Target.CLUSTER, "take a backup").because("the control plane changes its version").follows(READY).then(backups.before(situation)));
+            findings.change(Change.on(Target.CLUSTER, "take a backup")
+                    .because("the control plane changes its version")
+                    .follows(READY)
+                    .then(backups.before(situation)));
         } else if (!route.hops().isEmpty()) {
             findings.notice(Target.CLUSTER, "no backup is taken of an external etcd; take one before the upgrade");
         }
@@ -57,9 +62,11 @@ record Readiness(Situation situation, Scope scope, Route route, ArtifactStore st
     private void plan(Host host, HostProxy proxy, Findings findings) {
         ClusterSpec spec = situation.spec();
         var source = new InstallArtifact.Source(store, spec, proxy);
-        Change.Builder change = Change.on(host.target(), "get ready for the upgrade").provides(READY);
+        Change.Builder change =
+                Change.on(host.target(), "get ready for the upgrade").provides(READY);
         Set<KubernetesVersion> versions = route.stops().stream()
-                .filter(stop -> !stop.nodes() || !Programs.isCurrent(spec.at(stop.version(), Map.of()), host, "kubelet"))
+                .filter(stop ->
+                        !stop.nodes() || !Programs.isCurrent(spec.at(stop.version(), Map.of()), host, "kubelet"))
                 .map(Route.Stop::version)
                 .collect(Collectors.toCollection(TreeSet::new));
         for (KubernetesVersion version : versions) {
@@ -68,11 +75,19 @@ record Readiness(Situation situation, Scope scope, Route route, ArtifactStore st
             ProgramsPart.programs(host.spec()).stream()
                     .filter(name -> !name.equals("kubelet") || route.stops().contains(new Route.Stop(version, true)))
                     .filter(name -> !Staged.has(host, version, name))
-                    .forEach(name -> source.install(change, host, Artifact.kubernetes(there, name, host.facts().system().arch()), Staged.folder(host, version), ""));
-            change.then(RunScript.on(host.name(), proxy.into(pull(there, host), List.of())).within(PULL_DEADLINE));
+                    .forEach(name -> source.install(
+                            change,
+                            host,
+                            Artifact.kubernetes(
+                                    there, name, host.facts().system().arch()),
+                            Staged.folder(host, version),
+                            ""));
+            change.then(RunScript.on(host.name(), proxy.into(pull(there, host), List.of()))
+                    .within(PULL_DEADLINE));
         }
         for (Artifact artifact : ContainerdPart.replacements(spec, host)) {
-            change.because("makes sure of " + artifact.name() + " " + artifact.version()).then(source.fetching(host, artifact));
+            change.because("makes sure of " + artifact.name() + " " + artifact.version())
+                    .then(source.fetching(host, artifact));
         }
         findings.change(change.then(new Rehearsal(situation, host, route)));
     }
@@ -96,6 +111,8 @@ record Readiness(Situation situation, Scope scope, Route route, ArtifactStore st
                 .with("repository", spec.artifacts().imageRepository())
                 .with("version", spec.kubernetes().tag())
                 .with("cri_socket", Layout.CRI_SOCKET);
-        return spec.keepsCluster(host.spec()) ? Scripts.withPhases(script, spec, Scripts.circumstances(situation.on(host))) : script;
+        return spec.keepsCluster(host.spec())
+                ? Scripts.withPhases(script, spec, Scripts.circumstances(situation.on(host)))
+                : script;
     }
 }

@@ -1,25 +1,26 @@
 package dev.trueup.workflow.upgrade;
 
-import java.util.ArrayList;
 import dev.trueup.artifacts.ArtifactException;
-import dev.trueup.spec.ClusterSpec;
-import java.util.stream.Collectors;
 import dev.trueup.engine.Disruption;
 import dev.trueup.engine.Findings;
-import dev.trueup.spec.HostSpec;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import dev.trueup.engine.Plan;
+import dev.trueup.engine.Scope;
+import dev.trueup.engine.Situation;
+import dev.trueup.engine.Target;
+import dev.trueup.parts.Versions;
 import dev.trueup.release.KubernetesVersion;
+import dev.trueup.spec.ClusterSpec;
+import dev.trueup.spec.HostSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import dev.trueup.engine.Plan;
-import dev.trueup.engine.Scope;
 import java.util.Set;
-import dev.trueup.engine.Situation;
-import dev.trueup.engine.Target;
 import java.util.TreeSet;
-import dev.trueup.parts.Versions;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * The stops of an upgrade. The control plane stops at every minor; nodes move once, at the end, unless their kubelets
  * would fall further behind than Kubernetes allows.
@@ -43,7 +44,10 @@ public record Route(List<Stop> stops, Plan remarks) {
             try {
                 stops = stops(situation, scope, start, hops(situation.spec(), start, newestPatch), findings);
             } catch (ArtifactException e) {
-                findings.failCheck(Target.CLUSTER, "the versions on the way are unknown; list one of each minor in upgrade.via (" + e.getMessage() + ")");
+                findings.failCheck(
+                        Target.CLUSTER,
+                        "the versions on the way are unknown; list one of each minor in upgrade.via (" + e.getMessage()
+                                + ")");
             }
         }
         return new Route(stops, findings.toPlan(Map.of()));
@@ -54,15 +58,18 @@ public record Route(List<Stop> stops, Plan remarks) {
         return stops.stream().filter(stop -> !stop.nodes()).map(Stop::version).toList();
     }
 
-    private static void refusePartialControlPlane(Situation situation, Scope scope, KubernetesVersion start, Findings findings) {
+    private static void refusePartialControlPlane(
+            Situation situation, Scope scope, KubernetesVersion start, Findings findings) {
         ClusterSpec spec = situation.spec();
         List<String> outside = spec.hosts().stream()
                 .filter(host -> spec.keepsCluster(host) && !scope.covers(Target.host(host.name())))
                 .map(HostSpec::name)
                 .toList();
         if (!outside.isEmpty() && (!start.equals(spec.kubernetes()) || Versions.isControlPlaneBehind(situation))) {
-            findings.refuse(Target.CLUSTER,
-                    "the control plane goes to %s first, and as a whole; add %s to --limit".formatted(spec.kubernetes(), String.join(",", outside)));
+            findings.refuse(
+                    Target.CLUSTER,
+                    "the control plane goes to %s first, and as a whole; add %s to --limit"
+                            .formatted(spec.kubernetes(), String.join(",", outside)));
         }
     }
 
@@ -75,18 +82,27 @@ public record Route(List<Stop> stops, Plan remarks) {
                 .map(keeper -> Target.host(keeper.name()))
                 .filter(keeper -> !scope.covers(keeper))
                 .forEach(keeper -> findings.failAccess(keeper, "no host is upgraded while this one cannot be reached"));
-        List<String> silent = situation.facts().silent().keySet().stream().filter(name -> scope.covers(Target.host(name))).sorted().toList();
+        List<String> silent = situation.facts().silent().keySet().stream()
+                .filter(name -> scope.covers(Target.host(name)))
+                .sorted()
+                .toList();
         if (!silent.isEmpty()) {
-            findings.defer(Target.CLUSTER, "the change of versions", String.join(", ", silent) + " can be reached, or --limit leaves such a worker out", Disruption.NONE);
+            findings.defer(
+                    Target.CLUSTER,
+                    "the change of versions",
+                    String.join(", ", silent) + " can be reached, or --limit leaves such a worker out",
+                    Disruption.NONE);
         }
         return silent.isEmpty();
     }
 
-    private static List<KubernetesVersion> hops(ClusterSpec spec, KubernetesVersion start, IntFunction<KubernetesVersion> newestPatch) {
+    private static List<KubernetesVersion> hops(
+            ClusterSpec spec, KubernetesVersion start, IntFunction<KubernetesVersion> newestPatch) {
         if (start.equals(spec.kubernetes())) {
             return List.of();
         }
-        NavigableSet<KubernetesVersion> hops = spec.upgrade().via().stream().filter(start::isBefore).collect(Collectors.toCollection(TreeSet::new));
+        NavigableSet<KubernetesVersion> hops =
+                spec.upgrade().via().stream().filter(start::isBefore).collect(Collectors.toCollection(TreeSet::new));
         IntStream.range(start.minor() + 1, spec.kubernetes().minor())
                 .filter(minor -> spec.upgrade().via().stream().noneMatch(version -> version.minor() == minor))
                 .mapToObj(newestPatch)
@@ -95,11 +111,19 @@ public record Route(List<Stop> stops, Plan remarks) {
         return List.copyOf(hops);
     }
 
-    private static List<Stop> stops(Situation situation, Scope scope, KubernetesVersion start, List<KubernetesVersion> hops, Findings findings) {
+    private static List<Stop> stops(
+            Situation situation,
+            Scope scope,
+            KubernetesVersion start,
+            List<KubernetesVersion> hops,
+            Findings findings) {
         KubernetesVersion wanted = situation.spec().kubernetes();
         Map<String, KubernetesVersion> moving = Start.held(situation, host -> scope.covers(host.target()));
         examineOthers(situation, moving.keySet(), findings);
-        int oldest = moving.values().stream().mapToInt(KubernetesVersion::minor).min().orElse(start.minor());
+        int oldest = moving.values().stream()
+                .mapToInt(KubernetesVersion::minor)
+                .min()
+                .orElse(start.minor());
         List<Stop> stops = new ArrayList<>();
         KubernetesVersion reached = start;
         for (KubernetesVersion hop : hops) {
@@ -120,13 +144,18 @@ public record Route(List<Stop> stops, Plan remarks) {
         situation.api().stream()
                 .flatMap(api -> api.nodes().values().stream())
                 .filter(node -> !moving.contains(node.name()))
-                .forEach(node -> KubernetesVersion.parse(node.kubeletVersion()).filter(version -> !version.equals(wanted)).ifPresent(version -> {
-                    Target target = Target.host(node.name());
-                    if (wanted.minor() - version.minor() > MOST_MINORS_BEHIND) {
-                        findings.refuse(target, "its kubelet would stay at %s, more than three minors behind %s; upgrade it first".formatted(version, wanted));
-                    } else {
-                        findings.notice(target, "this run does not upgrade its kubelet, which is " + version);
-                    }
-                }));
+                .forEach(node -> KubernetesVersion.parse(node.kubeletVersion())
+                        .filter(version -> !version.equals(wanted))
+                        .ifPresent(version -> {
+                            Target target = Target.host(node.name());
+                            if (wanted.minor() - version.minor() > MOST_MINORS_BEHIND) {
+                                findings.refuse(
+                                        target,
+                                        "its kubelet would stay at %s, more than three minors behind %s; upgrade it first"
+                                                .formatted(version, wanted));
+                            } else {
+                                findings.notice(target, "this run does not upgrade its kubelet, which is " + version);
+                            }
+                        }));
     }
 }

@@ -1,27 +1,30 @@
 package dev.trueup.workflow.upgrade;
 
+import dev.trueup.engine.Host;
+import dev.trueup.engine.Situation;
+import dev.trueup.parts.Intents;
+import dev.trueup.parts.Programs;
+import dev.trueup.parts.Staged;
+import dev.trueup.parts.Versions;
+import dev.trueup.release.KubernetesVersion;
 import dev.trueup.spec.ClusterSpec;
+import dev.trueup.workflow.turns.TurnsPart;
 import java.util.Comparator;
 import java.util.HashMap;
-import dev.trueup.engine.Host;
-import dev.trueup.parts.Intents;
-import dev.trueup.release.KubernetesVersion;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.function.Predicate;
-import dev.trueup.parts.Programs;
-import dev.trueup.engine.Situation;
-import dev.trueup.parts.Staged;
-import dev.trueup.workflow.turns.TurnsPart;
-import dev.trueup.parts.Versions;
+
 /** Where an upgrade stands, read from the versions that run. */
 public final class Start {
     private Start() {}
 
     /** Whether anything that runs has another version than the file gives it. */
     public static boolean isElsewhere(Situation situation) {
-        return Versions.ofControlPlane(situation).stream().anyMatch(version -> !version.equals(situation.spec().kubernetes()))
-                || situation.hosts().stream().anyMatch(host -> !TurnsPart.dueOn(situation, host).isEmpty());
+        return Versions.ofControlPlane(situation).stream()
+                        .anyMatch(version -> !version.equals(situation.spec().kubernetes()))
+                || situation.hosts().stream()
+                        .anyMatch(host -> !TurnsPart.dueOn(situation, host).isEmpty());
     }
 
     /** The file with the versions that the cluster has, or is half-way to. */
@@ -32,10 +35,14 @@ public final class Start {
     /** The kubelets' versions on the members that are to stay as they are. */
     public static Map<String, KubernetesVersion> held(Situation situation, Predicate<Host> stays) {
         Map<String, KubernetesVersion> held = new HashMap<>();
-        situation.hosts().stream().filter(stays).forEach(host -> Versions.ofKubelet(situation, host)
-                // A drained host that has its new program goes forward.
-                .map(running -> Programs.version(host, "kubelet").filter(_ -> host.facts().has(Intents.OUT_OF_SERVICE)).orElse(running))
-                .ifPresent(version -> held.put(host.name(), version)));
+        situation.hosts().stream()
+                .filter(stays)
+                .forEach(host -> Versions.ofKubelet(situation, host)
+                        // A drained host that has its new program goes forward.
+                        .map(running -> Programs.version(host, "kubelet")
+                                .filter(_ -> host.facts().has(Intents.OUT_OF_SERVICE))
+                                .orElse(running))
+                        .ifPresent(version -> held.put(host.name(), version)));
         return held;
     }
 
@@ -53,8 +60,12 @@ public final class Start {
         // A hop begins with kubeadm and etcd, which the manifests above do not show.
         return situation.hosts().stream()
                 .filter(host -> situation.spec().keepsCluster(host.spec()) && running.size() == 1)
-                .flatMap(host -> Programs.version(host, "kubeadm").filter(version -> Staged.has(host, version, "kubeadm")).stream())
-                .filter(version -> newest.isBefore(version) && !wanted.isBefore(version) && version.minor() <= newest.minor() + 1)
+                .flatMap(host ->
+                        Programs.version(host, "kubeadm")
+                                .filter(version -> Staged.has(host, version, "kubeadm"))
+                                .stream())
+                .filter(version ->
+                        newest.isBefore(version) && !wanted.isBefore(version) && version.minor() <= newest.minor() + 1)
                 .max(Comparator.naturalOrder())
                 .orElse(newest);
     }

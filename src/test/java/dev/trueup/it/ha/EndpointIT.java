@@ -81,12 +81,12 @@ class EndpointIT {
 
             String defaultRouterId = routerId();
             // A host answers for an address of any of its devices, so this one needs no wire.
-            CONTROL_PLANES.forEach(name -> lab.host(name).run("""
+            CONTROL_PLANES.forEach(name ->
+                    lab.host(name).run("""
                     ip link show side0 >/dev/null 2>&1 || ip link add side0 type veth peer name side1
                     ip address replace %s/32 dev side0
                     ip link set side1 up
-                    ip link set side0 up""".formatted(
-                            lab.host(name).address().replace("10.77.", "10.79."))));
+                    ip link set side0 up""".formatted(lab.host(name).address().replace("10.77.", "10.79."))));
             offerOn("side0", 76);
             offerOn("eth0", 77);
             CONTROL_PLANES.forEach(name -> lab.host(name).run("ip link delete side0"));

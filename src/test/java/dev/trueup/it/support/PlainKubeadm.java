@@ -106,13 +106,28 @@ public final class PlainKubeadm {
     public void upgrade(KubernetesVersion version) {
         for (LabHost host : test.nodes()) {
             copy(host, version, "kubeadm");
-            host.run((host.name().equals(controlPlane.name()) ? "kubeadm upgrade apply --yes " + version.tag() : "kubeadm upgrade node") + PREFLIGHT);
+            host.run((host.name().equals(controlPlane.name())
+                            ? "kubeadm upgrade apply --yes " + version.tag()
+                            : "kubeadm upgrade node")
+                    + PREFLIGHT);
             test.kubectl("drain", host.name(), "--ignore-daemonsets");
             copy(host, version, "kubelet");
             host.run("systemctl daemon-reload; systemctl restart kubelet");
-            Await.until(host.name() + " to be Ready with " + version, Cluster.PATIENCE,
-                    () -> test.lab().kubectl(List.of("get", "node", host.name(), "--no-headers")).run().stdout().matches("\\S+ +Ready.* " + version.tag() + "\n"));
-            Await.until(host.name() + " to be uncordoned", Cluster.PATIENCE, () -> test.lab().kubectl(List.of("uncordon", host.name())).run().succeeded());
+            Await.until(
+                    host.name() + " to be Ready with " + version,
+                    Cluster.PATIENCE,
+                    () -> test.lab()
+                            .kubectl(List.of("get", "node", host.name(), "--no-headers"))
+                            .run()
+                            .stdout()
+                            .matches("\\S+ +Ready.* " + version.tag() + "\n"));
+            Await.until(
+                    host.name() + " to be uncordoned",
+                    Cluster.PATIENCE,
+                    () -> test.lab()
+                            .kubectl(List.of("uncordon", host.name()))
+                            .run()
+                            .succeeded());
         }
         for (String addon : List.of("daemonset/kube-proxy", "deployment/coredns")) {
             test.kubectl("rollout", "status", "--namespace=kube-system", addon, "--timeout=5m");
@@ -120,7 +135,10 @@ public final class PlainKubeadm {
     }
 
     private void copy(LabHost host, KubernetesVersion version, String program) {
-        host.shell("install /dev/stdin /usr/local/bin/" + program).input(test.lab().binary(version, program)).run().orFail("copy " + program);
+        host.shell("install /dev/stdin /usr/local/bin/" + program)
+                .input(test.lab().binary(version, program))
+                .run()
+                .orFail("copy " + program);
     }
 
     private static String resource(String name, Map<String, ?> values) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+
 /** The seconds that the runs of one way of doing something took. */
 public final class Timings {
     private final String name;
@@ -27,7 +28,14 @@ public final class Timings {
     }
 
     private void report() {
-        System.out.printf(Locale.ROOT, "%s: median %.1f s, from %.1f to %.1f s, %d runs%n", name, median(), Collections.min(seconds), Collections.max(seconds), seconds.size());
+        System.out.printf(
+                Locale.ROOT,
+                "%s: median %.1f s, from %.1f to %.1f s, %d runs%n",
+                name,
+                median(),
+                Collections.min(seconds),
+                Collections.max(seconds),
+                seconds.size());
     }
 
     private double median() {

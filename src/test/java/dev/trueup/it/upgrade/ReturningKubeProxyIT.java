@@ -1,27 +1,29 @@
 package dev.trueup.it.upgrade;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.trueup.lab.Await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trueup.it.settings.Setting;
 import dev.trueup.it.support.Cluster;
-import java.nio.file.Files;
+import dev.trueup.it.support.TestLab;
+import dev.trueup.lab.Await;
 import dev.trueup.lab.HostOptions;
-import java.io.IOException;
-import dev.trueup.release.KubernetesVersion;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
+import dev.trueup.lab.Output;
+import dev.trueup.release.KubernetesVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import dev.trueup.lab.Output;
-import java.nio.file.Path;
-import dev.trueup.it.settings.Setting;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.trueup.it.support.TestLab;
 import org.junit.jupiter.api.TestMethodOrder;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** An upgrade changes versions and nothing else, on a cluster without add-ons and with many choices made. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ReturningKubeProxyIT {
@@ -46,7 +48,8 @@ class ReturningKubeProxyIT {
               kubectl --kubeconfig /etc/kubernetes/admin.conf get %1$s -A --watch -o name >>/run/watched; done'""";
 
     @AutoClose
-    private static final TestLab LAB = TestLab.of(version("1.31.4"), HostOptions.controlPlane("cp1"), HostOptions.worker("w1"));
+    private static final TestLab LAB =
+            TestLab.of(version("1.31.4"), HostOptions.controlPlane("cp1"), HostOptions.worker("w1"));
 
     private final Cluster cluster = new Cluster(LAB);
     private final LabHost cp1 = LAB.host("cp1");
@@ -59,7 +62,8 @@ class ReturningKubeProxyIT {
         cluster.apply();
         LAB.kubectl("create", "secret", "generic", "kept", "--from-literal", "word=swordfish");
         cluster.system("delete", "daemonset", "kube-proxy");
-        assertThat(cluster.system("get", "configmap", "kubeadm-config", "-o", "yaml")).contains("proxy: {}");
+        assertThat(cluster.system("get", "configmap", "kubeadm-config", "-o", "yaml"))
+                .contains("proxy: {}");
         cp1.run(": >" + AUDIT_LOG + "\n" + WATCH.formatted("daemonsets") + "\n" + WATCH.formatted("deployments"));
         merge("kubeProxy: {mode: disabled}");
 
@@ -73,11 +77,15 @@ class ReturningKubeProxyIT {
     @Tag("long")
     void anImageThatTheSecondHopLacksIsRefusedBeforeTheFirst(@TempDir Path folder) throws IOException {
         List.of("1.33.4", "1.34.3").forEach(known -> LAB.lab().start(version(known)));
-        for (Map.Entry<String, String> release : Map.of("1.33.4", "1.33.4", "1.34.2", "1.34.3").entrySet()) {
-            Files.createSymbolicLink(folder.resolve(release.getKey()), LAB.lab().binary(version(release.getValue()), "kubeadm").getParent());
+        for (Map.Entry<String, String> release :
+                Map.of("1.33.4", "1.33.4", "1.34.2", "1.34.3").entrySet()) {
+            Files.createSymbolicLink(
+                    folder.resolve(release.getKey()),
+                    LAB.lab().binary(version(release.getValue()), "kubeadm").getParent());
         }
         cluster.withFile(
-                stage("{kubernetes: 1.34.2, upgrade: {via: [1.33.4]}, artifacts: {kubernetes: '%s/{version}/{name}'}}".formatted(folder))::mergeInto,
+                stage("{kubernetes: 1.34.2, upgrade: {via: [1.33.4]}, artifacts: {kubernetes: '%s/{version}/{name}'}}"
+                        .formatted(folder))::mergeInto,
                 () -> assertThat(cluster.refusal().lines())
                         .contains("cp1: the image " + Lab.REGISTRY + "/kube-apiserver:v1.34.2 is missing")
                         .allMatch(line -> line.endsWith(":v1.34.2 is missing")));
@@ -90,9 +98,13 @@ class ReturningKubeProxyIT {
         cluster.withFile(stage("{kubernetes: 1.34.3, scheduler: {featureGates: {AppArmor: true}}}")::mergeInto, () -> {
             Output output = cluster.tryApply();
             assertThat(output.exitCode()).isEqualTo(1);
-            assertThat(output.stdout()).contains("kube-scheduler of 1.33.4 does not take", "unrecognized feature gate: AppArmor");
+            assertThat(output.stdout())
+                    .contains("kube-scheduler of 1.33.4 does not take", "unrecognized feature gate: AppArmor");
         });
-        assertThat(cp1.run("kubeadm version -o short; grep -h image: /etc/kubernetes/manifests/kube-*").lines()).hasSize(4).allMatch(line -> line.endsWith("v1.32.3"));
+        assertThat(cp1.run("kubeadm version -o short; grep -h image: /etc/kubernetes/manifests/kube-*")
+                        .lines())
+                .hasSize(4)
+                .allMatch(line -> line.endsWith("v1.32.3"));
     }
 
     @Test
@@ -102,7 +114,12 @@ class ReturningKubeProxyIT {
         List<String> changes = upgradeTo("1.34.3");
 
         assertThat(changes)
-                .containsSubsequence("cluster: take a backup", "cp1: install kubeadm 1.33.4", "cp1: restart kube-apiserver", "cp1: install kubeadm 1.34.3", "cp1: restart kube-apiserver")
+                .containsSubsequence(
+                        "cluster: take a backup",
+                        "cp1: install kubeadm 1.33.4",
+                        "cp1: restart kube-apiserver",
+                        "cp1: install kubeadm 1.34.3",
+                        "cp1: restart kube-apiserver")
                 .containsOnlyOnce("w1: take out of service");
         assertOnlyTheVersionChanged("1.34.3");
     }
@@ -116,21 +133,29 @@ class ReturningKubeProxyIT {
     private void assertOnlyTheVersionChanged(String version) {
         cluster.assertSettled();
         assertThat(LAB.kubectl("get", "--raw", "/version")).contains("v" + version);
-        assertThat(LAB.kubectl("get", "nodes", "--no-headers").lines()).allMatch(node -> node.matches("\\S+ +Ready .* v" + version));
+        assertThat(LAB.kubectl("get", "nodes", "--no-headers").lines())
+                .allMatch(node -> node.matches("\\S+ +Ready .* v" + version));
 
         // The audit log has no gap where the watches reconnect. The decoy shows that both would have seen an add-on.
         String decoy = "decoy-" + version.replace('.', '-');
         LAB.kubectl("create", "deployment", decoy, "--image", Lab.BUSYBOX_IMAGE, "--replicas", "0");
         for (String record : List.of("/run/watched", AUDIT_LOG)) {
-            Await.until(record + " to show the decoy", Cluster.PATIENCE, () -> cp1.run("cat " + record).contains(decoy));
+            Await.until(
+                    record + " to show the decoy",
+                    Cluster.PATIENCE,
+                    () -> cp1.run("cat " + record).contains(decoy));
             assertThat(cp1.run("cat " + record)).doesNotContain("kube-proxy", "coredns");
         }
 
         assertThat(cluster.kubeletConfig("cp1").path("maxPods").asInt()).isEqualTo(77);
         assertThat(cluster.kubeletConfig("w1").path("maxPods").asInt()).isEqualTo(55);
-        assertThat(cluster.system("get", "pods", "-l", "patched=kept", "-o", "name")).contains("kube-scheduler-cp1");
-        assertThat(LAB.kubectl("get", "secret", "kept", "-o", "jsonpath={.data.word}")).isEqualTo("c3dvcmRmaXNo");
-        assertThat(cp1.run("cat /var/lib/etcd/member/snap/db | grep -ac swordfish || true").strip()).isEqualTo("0");
+        assertThat(cluster.system("get", "pods", "-l", "patched=kept", "-o", "name"))
+                .contains("kube-scheduler-cp1");
+        assertThat(LAB.kubectl("get", "secret", "kept", "-o", "jsonpath={.data.word}"))
+                .isEqualTo("c3dvcmRmaXNo");
+        assertThat(cp1.run("cat /var/lib/etcd/member/snap/db | grep -ac swordfish || true")
+                        .strip())
+                .isEqualTo("0");
         for (String program : List.of("kube-apiserver", "kube-controller", "kube-scheduler", "kubelet")) {
             assertThat(cp1.run("tr '\\0' '\\n' </proc/$(pgrep -x " + program + ")/environ"))
                     .as(program)

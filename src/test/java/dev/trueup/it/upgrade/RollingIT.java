@@ -1,32 +1,35 @@
 package dev.trueup.it.upgrade;
 
-import dev.trueup.it.support.CurlPackage;
-import org.junit.jupiter.api.AutoClose;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trueup.it.settings.Setting;
 import dev.trueup.it.support.Background;
 import dev.trueup.it.support.Cluster;
-import dev.trueup.schema.Covers;
-import java.time.Duration;
+import dev.trueup.it.support.CurlPackage;
 import dev.trueup.it.support.HaLab;
-import dev.trueup.release.KubernetesVersion;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
+import dev.trueup.lab.Output;
+import dev.trueup.release.KubernetesVersion;
+import dev.trueup.schema.Covers;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import dev.trueup.lab.Output;
-import java.util.Set;
-import dev.trueup.it.settings.Setting;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Three control planes and two workers are upgraded and rebooted while they serve. */
 @Tag("long")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RollingIT {
     private static final String[] HOSTS = {"cp1", "cp2", "cp3", "w1", "w2"};
-    private static final String DNS = "dns: {resources: {limits: {memory: 300Mi}}, blocks: \"kept.test:53 {\\n  whoami\\n}\"}";
+    private static final String DNS =
+            "dns: {resources: {limits: {memory: 300Mi}}, blocks: \"kept.test:53 {\\n  whoami\\n}\"}";
 
     @AutoClose
     private static final HaLab LAB = new HaLab();
@@ -40,12 +43,16 @@ class RollingIT {
         try (Traffic traffic = new Traffic(LAB)) {
             want("1.33.4");
 
-            assertThat(cluster.apply()).filteredOn(change -> change.endsWith("take out of service")).hasSize(5).endsWith("w1: take out of service", "w2: take out of service");
+            assertThat(cluster.apply())
+                    .filteredOn(change -> change.endsWith("take out of service"))
+                    .hasSize(5)
+                    .endsWith("w1: take out of service", "w2: take out of service");
 
             assertRuns("1.33.4");
             traffic.assertNoneFailed("the upgrade");
         }
-        assertThat(LAB.kubectl("-n kube-system get deployment/coredns configmap/coredns -o yaml")).contains("memory: 300Mi", "kept.test:53");
+        assertThat(LAB.kubectl("-n kube-system get deployment/coredns configmap/coredns -o yaml"))
+                .contains("memory: 300Mi", "kept.test:53");
     }
 
     @Test
@@ -61,7 +68,9 @@ class RollingIT {
         try (Traffic traffic = new Traffic(LAB)) {
             maintain("--reboot");
 
-            assertThat(HOSTS).noneMatch(name -> LAB.host(name).exec("test -e /run/not-rebooted").succeeded());
+            assertThat(HOSTS)
+                    .noneMatch(name ->
+                            LAB.host(name).exec("test -e /run/not-rebooted").succeeded());
             assertRuns("1.33.4");
             traffic.assertNoneFailed("the reboots");
         }
@@ -69,9 +78,11 @@ class RollingIT {
                 rm -f /etc/apt/sources.list.d/*
                 echo 'deb [trusted=yes] file:/var/repo ./' >/etc/apt/sources.list""");
         String command = "touch /run/reboot-required; echo \"$TRUEUP_HOST\" >/var/tmp/ran";
-        assertThat(maintain("--upgrade-packages", "--run", command, "--limit", "w2")).hasSize(3);
+        assertThat(maintain("--upgrade-packages", "--run", command, "--limit", "w2"))
+                .hasSize(3);
         assertThat(LAB.host("w2").run("dpkg-query -W curl; cat /var/tmp/ran")).isEqualTo("curl\t99\nw2\n");
-        assertThat(maintain("--if-required")).containsExactly("w2: take out of service", "w2: maintain", "w2: return to service");
+        assertThat(maintain("--if-required"))
+                .containsExactly("w2: take out of service", "w2: maintain", "w2: return to service");
         assertThat(maintain("--if-required")).isEmpty();
     }
 
@@ -89,19 +100,22 @@ class RollingIT {
         }
         requireAvailable(1);
 
-        Set<String> kills = LAB.killAtEveryBoundary(at -> at.matches("\\w+ (cp2|cluster): .*"), "apply", "--yes", "--limit", "cp1,cp2,cp3");
+        Set<String> kills = LAB.killAtEveryBoundary(
+                at -> at.matches("\\w+ (cp2|cluster): .*"), "apply", "--yes", "--limit", "cp1,cp2,cp3");
         System.out.println("upgrade sweep: " + kills.size() + " kills at " + kills);
         assertThat(kills).contains("done cp2: restart kube-apiserver", "done cp2: take out of service");
         assertThat(cordoned()).containsExactly("cp3");
 
         try (Background run = Background.start(LAB.lab().trueup("apply", "--yes"))) {
-            assertThat(run.awaitLine(line -> line.startsWith("[w1] done: install kubelet"))).isPresent();
+            assertThat(run.awaitLine(line -> line.startsWith("[w1] done: install kubelet")))
+                    .isPresent();
             LAB.host("w1").powerCut();
             assertThat(run.finish().exitCode()).isNotZero();
         }
         LAB.host("w1").boot();
         try (Background run = Background.start(LAB.lab().trueup("apply", "--yes"))) {
-            assertThat(run.awaitLine(line -> line.startsWith("[w2] done: get ready"))).isPresent();
+            assertThat(run.awaitLine(line -> line.startsWith("[w2] done: get ready")))
+                    .isPresent();
             requireAvailable(2);
             Output blocked = run.finish();
             assertThat(blocked.exitCode()).isEqualTo(1);
@@ -110,9 +124,12 @@ class RollingIT {
         assertThat(cordoned()).containsExactly("cp3");
 
         requireAvailable(1);
-        LAB.kubectl("run settled --image " + Lab.BUSYBOX_IMAGE + " --overrides '{\"spec\": {\"nodeName\": \"w1\"}}' -- sleep 1000d");
+        LAB.kubectl("run settled --image " + Lab.BUSYBOX_IMAGE
+                + " --overrides '{\"spec\": {\"nodeName\": \"w1\"}}' -- sleep 1000d");
         String uid = LAB.kubectl("get pod settled -o jsonpath={.metadata.uid}");
-        assertThat(cluster.apply()).filteredOn(change -> change.endsWith("take out of service")).containsExactly("w2: take out of service");
+        assertThat(cluster.apply())
+                .filteredOn(change -> change.endsWith("take out of service"))
+                .containsExactly("w2: take out of service");
         assertThat(LAB.kubectl("get pod settled -o jsonpath={.metadata.uid}")).isEqualTo(uid);
         assertThat(cordoned()).containsExactly("cp3");
         LAB.kubectl("uncordon cp3");
@@ -121,10 +138,14 @@ class RollingIT {
 
     /** A lab host that reboots only stops, so this stands in for its firmware. */
     private static List<String> maintain(String... flags) throws InterruptedException {
-        String[] words = Stream.concat(Stream.of("maintain", "--yes", "-o", "json"), Stream.of(flags)).toArray(String[]::new);
+        String[] words = Stream.concat(Stream.of("maintain", "--yes", "-o", "json"), Stream.of(flags))
+                .toArray(String[]::new);
         try (Background run = Background.start(LAB.lab().trueup(words))) {
             while (!run.endsWithin(Duration.ofSeconds(1))) {
-                Stream.of(HOSTS).map(LAB::host).filter(host -> !host.isRunning()).forEach(LabHost::boot);
+                Stream.of(HOSTS)
+                        .map(LAB::host)
+                        .filter(host -> !host.isRunning())
+                        .forEach(LabHost::boot);
             }
             Output output = run.finish();
             assertThat(output.exitCode()).as(output.stderr()).isZero();
@@ -150,8 +171,10 @@ class RollingIT {
 
     private static void assertRuns(String version) {
         LAB.assertSettled(HOSTS);
-        assertThat(LAB.kubectl("get nodes --no-headers").lines()).allMatch(node -> node.matches("\\S+ +Ready .* v" + version));
-        assertThat(LAB.kubectl("-n kube-system get pods -o 'jsonpath={.items[*].spec.containers[*].image}'").split(" ", -1))
+        assertThat(LAB.kubectl("get nodes --no-headers").lines())
+                .allMatch(node -> node.matches("\\S+ +Ready .* v" + version));
+        assertThat(LAB.kubectl("-n kube-system get pods -o 'jsonpath={.items[*].spec.containers[*].image}'")
+                        .split(" ", -1))
                 .filteredOn(image -> image.contains("/kube-"))
                 .hasSize(14)
                 .allMatch(image -> image.endsWith(":v" + version));
@@ -163,6 +186,9 @@ class RollingIT {
     }
 
     private static List<String> cordoned() {
-        return LAB.kubectl("get nodes --field-selector spec.unschedulable=true -o name").lines().map(node -> node.replace("node/", "")).toList();
+        return LAB.kubectl("get nodes --field-selector spec.unschedulable=true -o name")
+                .lines()
+                .map(node -> node.replace("node/", ""))
+                .toList();
     }
 }

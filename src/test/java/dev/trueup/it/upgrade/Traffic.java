@@ -1,18 +1,21 @@
 package dev.trueup.it.upgrade;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trueup.it.support.HaLab;
 import dev.trueup.lab.Lab;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+
 /**
  * Clients on w1 and w2 that ask the API through the endpoint, and a Service of two pods with a budget. Each request has
  * a new connection and is never tried twice.
  */
 final class Traffic implements AutoCloseable {
-    static final String START = "[ ! -e /var/tmp/traffic ] || systemd-run --quiet --collect --unit traffic sh /var/tmp/traffic";
+    static final String START =
+            "[ ! -e /var/tmp/traffic ] || systemd-run --quiet --collect --unit traffic sh /var/tmp/traffic";
     static final String STOP = "systemctl stop traffic 2>/dev/null || true";
 
     private static final List<String> CLIENTS = List.of("w1", "w2");
@@ -59,18 +62,31 @@ final class Traffic implements AutoCloseable {
         deploy(lab);
         for (String name : CLIENTS) {
             lab.host(name).run("timeout 60 sh -c 'until curl -sf -m 1 10.96.0.80; do sleep 0.2; done'");
-            lab.host(name).shell(STOP + "; cat >/var/tmp/traffic; : >/var/tmp/traffic.log; " + START).input(LOOP).run().orFail("start a client");
+            lab.host(name)
+                    .shell(STOP + "; cat >/var/tmp/traffic; : >/var/tmp/traffic.log; " + START)
+                    .input(LOOP)
+                    .run()
+                    .orFail("start a client");
         }
     }
 
     /** The Service, its pods and their budget, without any client. */
     static void deploy(HaLab lab) {
-        lab.host("cp1").shell("kubectl apply -f - && kubectl rollout status deployment web --timeout 120s").input(OBJECTS).run().orFail("deploy the Service");
+        lab.host("cp1")
+                .shell("kubectl apply -f - && kubectl rollout status deployment web --timeout 120s")
+                .input(OBJECTS)
+                .run()
+                .orFail("deploy the Service");
     }
 
     void assertNoneFailed(String during) {
-        List<String> log = CLIENTS.stream().flatMap(name -> lab.host(name).run("cat /var/tmp/traffic.log").lines().map(line -> line + " on " + name)).toList();
-        Map<String, Long> counts = log.stream().collect(Collectors.groupingBy(line -> line.substring(0, line.indexOf(' ') + 4), TreeMap::new, Collectors.counting()));
+        List<String> log = CLIENTS.stream()
+                .flatMap(name ->
+                        lab.host(name).run("cat /var/tmp/traffic.log").lines().map(line -> line + " on " + name))
+                .toList();
+        Map<String, Long> counts = log.stream()
+                .collect(Collectors.groupingBy(
+                        line -> line.substring(0, line.indexOf(' ') + 4), TreeMap::new, Collectors.counting()));
         System.out.println("requests during " + during + ", by target and status: " + counts);
         assertThat(log).filteredOn(line -> !line.contains(" 200 ")).isEmpty();
         assertThat(counts.values()).hasSize(2).allMatch(count -> count > 100);

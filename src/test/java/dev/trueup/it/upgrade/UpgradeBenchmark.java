@@ -1,16 +1,18 @@
 package dev.trueup.it.upgrade;
 
-import org.junit.jupiter.api.AutoClose;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trueup.it.support.Cluster;
-import dev.trueup.lab.Concurrently;
-import dev.trueup.release.KubernetesVersion;
-import dev.trueup.lab.Lab;
-import dev.trueup.lab.LabHost;
 import dev.trueup.it.support.PlainKubeadm;
-import org.junit.jupiter.api.Test;
 import dev.trueup.it.support.TestLab;
 import dev.trueup.it.support.Timings;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.trueup.lab.Concurrently;
+import dev.trueup.lab.Lab;
+import dev.trueup.lab.LabHost;
+import dev.trueup.release.KubernetesVersion;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
 /** Times one minor's upgrade by trueup and by plain kubeadm, in turns on the same hosts. It reports, and judges no time. */
 class UpgradeBenchmark {
     private static final int PAIRS = Integer.getInteger("pairs", 1);
@@ -41,7 +43,9 @@ class UpgradeBenchmark {
         Concurrently.forEach(LAB.nodes(), LabHost::wipe);
         install.run();
         timings.time(upgrade);
-        assertThat(LAB.kubectl("get", "nodes", "--no-headers").lines()).hasSize(3).allMatch(node -> node.matches("\\S+ +Ready .* " + TO.tag()));
+        assertThat(LAB.kubectl("get", "nodes", "--no-headers").lines())
+                .hasSize(3)
+                .allMatch(node -> node.matches("\\S+ +Ready .* " + TO.tag()));
         assertThat(LAB.kubectl("get", "--raw", "/version")).contains(TO.tag());
     }
 }

@@ -1,6 +1,5 @@
 package dev.trueup.parts.removal;
 
-import dev.trueup.parts.Intents;
 import static dev.trueup.workflow.MembersScene.spec;
 import static dev.trueup.workflow.MembersScene.titles;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,8 +11,8 @@ import dev.trueup.engine.Plan;
 import dev.trueup.kubeadm.Layout;
 import dev.trueup.kubeadm.Yaml;
 import dev.trueup.parts.Backups;
-import dev.trueup.parts.Cleaning;
 import dev.trueup.parts.Drain;
+import dev.trueup.parts.Intents;
 import dev.trueup.parts.Requests;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.MembersScene;

@@ -26,7 +26,13 @@ final class Answers {
             case "print-addon" -> printed(Kubeadm.of(run).addon(run.get("addon")));
             case "check-manifest", "dump-config", "await-kubelet", "show-pods", "show-static-pod", "show-unit" ->
                 printed("");
-            case "find-images", "find-hopeless-budgets", "read-deprecated", "try-flags", "await-quorum-to-spare", "await-host", "await-node" -> printed("");
+            case "find-images",
+                    "find-hopeless-budgets",
+                    "read-deprecated",
+                    "try-flags",
+                    "await-quorum-to-spare",
+                    "await-host",
+                    "await-node" -> printed("");
             default ->
                 throw new IllegalStateException(
                         "the model does not know the script " + run.script().name());

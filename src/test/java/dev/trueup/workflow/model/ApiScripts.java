@@ -1,10 +1,10 @@
 package dev.trueup.workflow.model;
 
-import dev.trueup.parts.Drain;
 import static java.util.Map.entry;
 
 import dev.trueup.facts.ObjectRef;
 import dev.trueup.kubeadm.Yaml;
+import dev.trueup.parts.Drain;
 import dev.trueup.parts.Encryption;
 import dev.trueup.parts.Membership;
 import java.util.List;

@@ -49,7 +49,12 @@ final class Controllers {
         }
         Running kubelet = host.units.get("kubelet");
         String version = "v" + kubelet.loaded().get(kubelet.arguments().getFirst());
-        if (!world.api.objects.get(ref.get()).at("/status/nodeInfo/kubeletVersion").asString("").equals(version)) {
+        if (!world.api
+                .objects
+                .get(ref.get())
+                .at("/status/nodeInfo/kubeletVersion")
+                .asString("")
+                .equals(version)) {
             ObjectNode node = world.api.get(ref.get());
             node.withObject("/status/nodeInfo").put("kubeletVersion", version);
             world.api.put(node, world.now());

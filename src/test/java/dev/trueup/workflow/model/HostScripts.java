@@ -35,7 +35,12 @@ final class HostScripts {
             entry("finalize", HostScripts::rotateKubeletCertificate),
             entry("join", HostScripts::join),
             entry("finish-join", run -> run.remove(Layout.BOOTSTRAP_CONF)),
-            entry("use-staged-program", run -> run.write("installed a program", run.get("program"), run.host().text(run.get("staged")).orElseThrow())),
+            entry(
+                    "use-staged-program",
+                    run -> run.write(
+                            "installed a program",
+                            run.get("program"),
+                            run.host().text(run.get("staged")).orElseThrow())),
             entry("drop-staged-programs", run -> run.lines("files").forEach(run::remove)),
             entry("edit-intents", HostScripts::editIntents),
             entry("update-trust", HostScripts::updateTrust),

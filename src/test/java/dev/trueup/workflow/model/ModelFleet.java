@@ -1,13 +1,13 @@
 package dev.trueup.workflow.model;
 
-import dev.trueup.spec.ArtifactsSpec;
-import dev.trueup.release.KubernetesVersion;
 import dev.trueup.artifacts.Artifact;
 import dev.trueup.artifacts.ArtifactStore;
+import dev.trueup.release.KubernetesVersion;
 import dev.trueup.remote.Fleet;
 import dev.trueup.remote.Result;
 import dev.trueup.remote.Script;
 import dev.trueup.remote.Shell;
+import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.HostSpec;
 import java.io.InputStream;

@@ -1,16 +1,18 @@
 package dev.trueup.workflow.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trueup.facts.ObjectRef;
 import dev.trueup.parts.Addon;
 import dev.trueup.schema.Covers;
+import dev.trueup.workflow.ModelRun;
+import dev.trueup.workflow.Outcome;
 import java.util.List;
 import java.util.Map;
-import dev.trueup.workflow.ModelRun;
-import dev.trueup.facts.ObjectRef;
-import dev.trueup.workflow.Outcome;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** An upgrade ends in what a new install of its version is, wherever it is killed, and keeps the skew rules on the way. */
 @Timeout(120)
 class UpgradeTest {
@@ -21,21 +23,31 @@ class UpgradeTest {
     }
 
     private static String file(String version, String... settings) {
-        return ClusterFiles.with(Stream.concat(Stream.of("kubernetes: " + version), Stream.of(settings)).toArray(String[]::new));
+        return ClusterFiles.with(Stream.concat(Stream.of("kubernetes: " + version), Stream.of(settings))
+                .toArray(String[]::new));
     }
 
     private static List<String> apply(World world, String file, String... limit) {
         Outcome outcome = ModelRun.applyWhole(world, file, limit);
         assertThat(outcome.errors()).isEmpty();
-        return outcome.applied().stream().map(change -> change.target() + ": " + change.title()).toList();
+        return outcome.applied().stream()
+                .map(change -> change.target() + ": " + change.title())
+                .toList();
     }
 
     private static List<String> drains(List<String> changes) {
-        return changes.stream().filter(change -> change.endsWith("take out of service")).map(change -> change.split(":", 2)[0]).toList();
+        return changes.stream()
+                .filter(change -> change.endsWith("take out of service"))
+                .map(change -> change.split(":", 2)[0])
+                .toList();
     }
 
     private static String kubeletOn(World world, Machine host) {
-        return world.api.objects.get(ObjectRef.clusterWide("Node", host.nodeName().orElseThrow())).at("/status/nodeInfo/kubeletVersion").asString();
+        return world.api
+                .objects
+                .get(ObjectRef.clusterWide("Node", host.nodeName().orElseThrow()))
+                .at("/status/nodeInfo/kubeletVersion")
+                .asString();
     }
 
     @Test
@@ -44,8 +56,15 @@ class UpgradeTest {
 
         List<String> changes = apply(world, file("1.33.4"));
 
-        assertThat(changes).containsSubsequence("cluster: take a backup", "cp1: install kubeadm 1.32.9", "cp1: restart kube-apiserver",
-                "cluster: update kube-proxy", "cp1: install kubeadm 1.33.4", "cp1: restart kube-apiserver", "w2: install kubelet 1.33.4");
+        assertThat(changes)
+                .containsSubsequence(
+                        "cluster: take a backup",
+                        "cp1: install kubeadm 1.32.9",
+                        "cp1: restart kube-apiserver",
+                        "cluster: update kube-proxy",
+                        "cp1: install kubeadm 1.33.4",
+                        "cp1: restart kube-apiserver",
+                        "w2: install kubelet 1.33.4");
         assertThat(drains(changes)).containsExactly("cp1", "w1", "w2");
         assertThat(apply(world, file("1.33.4"))).isEmpty();
     }
@@ -56,7 +75,8 @@ class UpgradeTest {
         World world = running("1.31.4");
         assertThat(apply(world.copy(), file("1.33.4", "upgrade: {via: [1.31.2, 1.31.7]}")))
                 .filteredOn(change -> change.startsWith("cp1: install kubeadm"))
-                .containsExactly("cp1: install kubeadm 1.31.7", "cp1: install kubeadm 1.32.9", "cp1: install kubeadm 1.33.4");
+                .containsExactly(
+                        "cp1: install kubeadm 1.31.7", "cp1: install kubeadm 1.32.9", "cp1: install kubeadm 1.33.4");
         assertThat(apply(world, file("1.33.4", "upgrade: {via: [1.32.3]}")))
                 .filteredOn(change -> change.startsWith("cp1: install kubeadm"))
                 .containsExactly("cp1: install kubeadm 1.32.3", "cp1: install kubeadm 1.33.4");
@@ -66,29 +86,35 @@ class UpgradeTest {
     @Test
     void kubeletsNeverFallMoreThanThreeMinorsBehind() {
         World world = running("1.31.4");
-        assertThat(ModelRun.applyWhole(world, file("1.35.1"), "cp1").errors()).anyMatch(error -> error.startsWith("w1: its kubelet would stay at 1.31.4"));
+        assertThat(ModelRun.applyWhole(world, file("1.35.1"), "cp1").errors())
+                .anyMatch(error -> error.startsWith("w1: its kubelet would stay at 1.31.4"));
         assertThat(world.isUntouched()).isTrue();
 
-        assertThat(apply(world, file("1.35.1"))).containsSubsequence("w2: install kubelet 1.34.9", "cp1: install kubeadm 1.35.1", "w2: install kubelet 1.35.1");
+        assertThat(apply(world, file("1.35.1")))
+                .containsSubsequence(
+                        "w2: install kubelet 1.34.9", "cp1: install kubeadm 1.35.1", "w2: install kubelet 1.35.1");
     }
 
     @Test
     void limitTakesTheControlPlaneAloneAndThenSingleWorkers() {
         World world = running("1.32.3");
         String file = file("1.33.4");
-        assertThat(ModelRun.applyWhole(world, file, "w1").errors()).anyMatch(error -> error.contains("add cp1 to --limit"));
+        assertThat(ModelRun.applyWhole(world, file, "w1").errors())
+                .anyMatch(error -> error.contains("add cp1 to --limit"));
         assertThat(world.isUntouched()).isTrue();
 
         assertThat(drains(apply(world, file, "cp1"))).containsExactly("cp1");
         assertThat(apply(world, file, "w2")).allMatch(change -> change.startsWith("w2: "));
 
-        assertThat(world.machines.stream().map(host -> kubeletOn(world, host))).containsExactly("v1.33.4", "v1.32.3", "v1.33.4");
+        assertThat(world.machines.stream().map(host -> kubeletOn(world, host)))
+                .containsExactly("v1.33.4", "v1.32.3", "v1.33.4");
     }
 
     @Test
     void anEarlierPatchIsAllowedAndAnEarlierMinorIsNot() {
         World world = running("1.33.4");
-        assertThat(ModelRun.applyWhole(world, file("1.32.3")).errors()).anyMatch(error -> error.contains("cannot go back to 1.32.3"));
+        assertThat(ModelRun.applyWhole(world, file("1.32.3")).errors())
+                .anyMatch(error -> error.contains("cannot go back to 1.32.3"));
         assertThat(world.isUntouched()).isTrue();
 
         apply(world, file("1.33.1"));
@@ -101,7 +127,12 @@ class UpgradeTest {
         World world = running("1.33.4", "containerd: {version: 2.0.1}");
 
         assertThat(apply(world, file("1.33.4", "containerd: {version: 2.1.0}")))
-                .containsSubsequence("w1: take out of service", "w1: install containerd 2.1.0", "w1: reconfigure containerd", "w1: return to service", "w2: take out of service")
+                .containsSubsequence(
+                        "w1: take out of service",
+                        "w1: install containerd 2.1.0",
+                        "w1: reconfigure containerd",
+                        "w1: return to service",
+                        "w2: take out of service")
                 .doesNotContain("cluster: take a backup", "cp1: restart kube-apiserver");
     }
 
@@ -111,8 +142,10 @@ class UpgradeTest {
 
         apply(world, file("1.33.4", NO_ADDONS));
 
-        assertThat(world.history()).hasSizeGreaterThan(50)
-                .allSatisfy(moment -> assertThat(moment.world().api.objects.keySet()).doesNotContain(Addon.KUBE_PROXY.workload(), Addon.COREDNS.workload()));
+        assertThat(world.history())
+                .hasSizeGreaterThan(50)
+                .allSatisfy(moment -> assertThat(moment.world().api.objects.keySet())
+                        .doesNotContain(Addon.KUBE_PROXY.workload(), Addon.COREDNS.workload()));
     }
 
     @Test
@@ -129,7 +162,8 @@ class UpgradeTest {
                     .filter(host -> !kubeletOn(world, host).equals("v1.33.4"))
                     .map(host -> host.nodeName().orElseThrow())
                     .toList();
-            String story = "killed before it " + moments.get(i).kind() + ": " + moments.get(i).step();
+            String story = "killed before it " + moments.get(i).kind() + ": "
+                    + moments.get(i).step();
 
             assertThat(drains(apply(world, file))).as(story).isSubsetOf(unfinished);
             assertThat(State.differences(world.state(), wanted)).as(story).isEmpty();
