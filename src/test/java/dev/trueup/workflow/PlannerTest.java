@@ -134,6 +134,17 @@ class PlannerTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"1.31.0, 1.5.18, 1.6", "1.37.0, 1.6.0, ", "1.37.0, 1.7.24, ", "1.38.0, 1.7.24, 2.0", "1.38.0, 2.0.0, "})
+    void aContainerdThatIsTooOldIsRefusedUnlessTheFileReplacesIt(String kubernetes, String containerd, String needed) {
+        w1.program("/usr/local/bin/containerd", containerd);
+        String file = "kubernetes: " + kubernetes + "\n";
+        assertThat(problems(plan(file)))
+                .matches(
+                        needed == null ? "" : ".* needs containerd " + needed + " or newer, not " + containerd + ";.*");
+        assertThat(problems(plan(file + "containerd: {version: 2.1.4}"))).isEmpty();
+    }
+
+    @ParameterizedTest
     @CsvSource({"1.31.0, true, true", "1.34.0, false, true", "1.35.0, false, false", "1.99.0, false, false"})
     void kubeletFlagsFollowTheMinor(String version, boolean socketFlag, boolean pauseFlag) {
         w1.program("/usr/bin/conntrack", "");

@@ -81,6 +81,13 @@ public final class ContainerdPart implements Part {
                 : List.of();
     }
 
+    /** The release of containerd that a host ends up with; empty if that is the default. */
+    public static Optional<String> chosenVersion(ClusterSpec spec, Host host) {
+        return spec.containerd().install() == ContainerdSpec.Install.UPSTREAM
+                ? spec.containerd().version().or(() -> UpstreamRuntime.installedVersion(host, "containerd"))
+                : host.facts().program("containerd").flatMap(ProgramFact::version);
+    }
+
     private static void planUpstream(UpstreamRuntime runtime, ContainerdService service, Findings findings) {
         HostFacts facts = service.host().facts();
         Change.Builder change = service.change().follows(runtime.installed());

@@ -117,7 +117,7 @@ final class UpstreamRuntime {
                         || found.path().startsWith(host.facts().system().binDir() + "/"));
     }
 
-    private static Optional<String> installedVersion(Host host, String program) {
+    static Optional<String> installedVersion(Host host, String program) {
         return own(host, program).flatMap(ProgramFact::version);
     }
 

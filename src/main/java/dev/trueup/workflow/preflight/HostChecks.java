@@ -8,6 +8,8 @@ import dev.trueup.kubeadm.Layout;
 import dev.trueup.parts.Etcd;
 import dev.trueup.parts.Membership;
 import dev.trueup.parts.NodeAddresses;
+import dev.trueup.parts.containerd.ContainerdPart;
+import dev.trueup.release.ContainerdVersions;
 import dev.trueup.spec.Cidr;
 import dev.trueup.spec.ClusterSpec;
 import dev.trueup.spec.Names;
@@ -55,6 +57,7 @@ public final class HostChecks {
         checks.clocks(hosts);
         for (Host host : hosts) {
             checks.system(host);
+            checks.runtime(host);
             checks.addresses(host);
             checks.ports(host);
             // A member that is short of room still deserves its repairs.
@@ -117,6 +120,15 @@ public final class HostChecks {
                     "uses cgroup v1, which Kubernetes " + spec.kubernetes() + " refuses; boot it with cgroup v2, or set"
                             + " kubelet.config.failCgroupV1: false and kubeadm.ignorePreflightErrors: [SystemVerification]");
         }
+    }
+
+    private void runtime(Host host) {
+        ContainerdPart.chosenVersion(spec, host)
+                .ifPresent(version -> ContainerdVersions.neededInsteadOf(version, spec.kubernetes())
+                        .ifPresent(needed -> fail(
+                                host,
+                                "Kubernetes %s needs containerd %s or newer, not %s; set containerd.version, or upgrade the host's own"
+                                        .formatted(spec.kubernetes(), needed, version))));
     }
 
     /** Whether the node address is on one of the host's interfaces, as far as they are known. */

@@ -31,10 +31,10 @@ import java.util.stream.IntStream;
 public record Route(List<Stop> stops, Plan remarks) {
     private static final int MOST_MINORS_BEHIND = 3;
 
-    /** @param nodes whether the nodes come to this version, as opposed to the control plane */
+    /** A version that the nodes come to, or else the control plane. */
     public record Stop(KubernetesVersion version, boolean nodes) {}
 
-    /** @param newestPatch of a minor; throws {@link ArtifactException} */
+    /** The way from what runs. {@code newestPatch} answers for a minor, or throws {@link ArtifactException}. */
     static Route of(Situation situation, Scope scope, IntFunction<KubernetesVersion> newestPatch) {
         Findings findings = new Findings();
         List<Stop> stops = List.of();

@@ -155,9 +155,10 @@ class UpgradeTest {
         apply(upgraded, file);
         Map<String, String> wanted = running("1.33.4").state();
         List<World.Moment> moments = upgraded.history();
+        List<World.Aftermath> aftermaths = List.of(World.Aftermath.values());
 
         for (int i = 0; i < moments.size(); i++) {
-            World world = moments.get(i).world().after(World.Aftermath.values()[i % World.Aftermath.values().length]);
+            World world = moments.get(i).world().after(aftermaths.get(i % aftermaths.size()));
             List<String> unfinished = world.machines.stream()
                     .filter(host -> !kubeletOn(world, host).equals("v1.33.4"))
                     .map(host -> host.nodeName().orElseThrow())
