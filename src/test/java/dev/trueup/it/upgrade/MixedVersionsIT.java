@@ -1,0 +1,85 @@
+package dev.trueup.it.upgrade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trueup.it.support.Cluster;
+import dev.trueup.it.support.TestLab;
+import dev.trueup.lab.HostOptions;
+import dev.trueup.lab.Lab;
+import dev.trueup.lab.LabHost;
+import dev.trueup.release.KubernetesVersion;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** A cluster with an etcd host, whose hosts are not all at one version. */
+@Tag("long")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class MixedVersionsIT {
+    private static final KubernetesVersion NEXT = Lab.DEFAULT_KUBERNETES;
+
+    @AutoClose
+    private static final TestLab LAB = TestLab.of(
+            new KubernetesVersion(1, 32, 3),
+            HostOptions.controlPlane("cp1").with(HostOptions.Trait.BLANK),
+            HostOptions.worker("w1"),
+            HostOptions.etcd("e1").with(HostOptions.Trait.BLANK));
+
+    private final Cluster cluster = new Cluster(LAB);
+
+    /** Debian's containerd 1.7 stands in for an old upstream release on w1. */
+    @BeforeAll
+    static void install() {
+        LAB.host("w1").run("cd /usr/bin && cp containerd containerd-shim-runc-v2 ctr /usr/local/bin");
+        LAB.editFile(file -> file.withObject("/containerd")
+                .put("config", "[plugins.\"io.containerd.grpc.v1.cri\"]\nrestrict_oom_score_adj = true\n"));
+        new Cluster(LAB).apply();
+    }
+
+    @Test
+    @Order(1)
+    void anUpgradeThatWasBegunByHandIsFinishedAndLeavesTheRuntimeAlone() {
+        LAB.lab().start(NEXT);
+        LAB.host("cp1")
+                .shell("install /dev/stdin /usr/local/bin/kubeadm && kubeadm upgrade apply --yes " + NEXT.tag()
+                        + " --ignore-preflight-errors=SystemVerification")
+                .input(LAB.lab().binary(NEXT, "kubeadm"))
+                .run()
+                .orFail("upgrade the control plane by hand");
+        LAB.editFile(file -> file.put("kubernetes", NEXT.toString()));
+
+        assertThat(cluster.apply())
+                .filteredOn(change -> change.endsWith("take out of service"))
+                .containsExactlyInAnyOrder(
+                        "e1: take out of service", "cp1: take out of service", "w1: take out of service");
+
+        assertThat(cluster.plan().exitCode()).isZero();
+        assertThat(LAB.nodes())
+                .allSatisfy(host -> assertThat(running(host, "kubelet")).contains(NEXT.tag()));
+        assertThat(running(LAB.host("w1"), "containerd")).contains(" 1.7.");
+    }
+
+    @Test
+    @Order(2)
+    void aNewContainerdDrainsOnlyTheHostThatGetsIt() {
+        String version = running(LAB.host("cp1"), "containerd").replaceFirst("(?s).*?(\\d+\\.\\d+\\.\\d+).*", "$1");
+        LAB.editFile(file -> file.withObject("/containerd").put("version", version));
+
+        assertThat(cluster.apply())
+                .containsSubsequence(
+                        "w1: take out of service", "w1: install containerd " + version, "w1: return to service")
+                .allMatch(change -> change.startsWith("w1: "));
+
+        assertThat(cluster.plan().exitCode()).isZero();
+        assertThat(running(LAB.host("w1"), "containerd")).contains(version).doesNotContain(" 1.7.");
+        LAB.assertServiceAnswers("w1", "cp1");
+    }
+
+    private static String running(LabHost host, String service) {
+        return host.run("/proc/$(systemctl show --value -p MainPID " + service + ")/exe --version");
+    }
+}
