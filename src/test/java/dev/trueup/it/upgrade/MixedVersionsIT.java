@@ -1,5 +1,8 @@
 package dev.trueup.it.upgrade;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import dev.trueup.lab.Output;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
@@ -38,19 +41,27 @@ class MixedVersionsIT {
         LAB.editFile(file -> file.withObject("/containerd")
                 .put("config", "[plugins.\"io.containerd.grpc.v1.cri\"]\nrestrict_oom_score_adj = true\n"));
         new Cluster(LAB).apply();
+        LAB.lab().start(NEXT);
+        LAB.editFile(file -> file.put("kubernetes", NEXT.toString()));
     }
 
     @Test
     @Order(1)
+    void thePlanShowsAHandEditThatWouldBeLost() {
+        cluster.system("set", "resources", "deployment/coredns", "--limits", "memory=412Mi");
+
+        assertThat(cluster.plan().stdout()).contains("412Mi", "kubelet " + NEXT);
+    }
+
+    @Test
+    @Order(2)
     void anUpgradeThatWasBegunByHandIsFinishedAndLeavesTheRuntimeAlone() {
-        LAB.lab().start(NEXT);
         LAB.host("cp1")
                 .shell("install /dev/stdin /usr/local/bin/kubeadm && kubeadm upgrade apply --yes " + NEXT.tag()
                         + " --ignore-preflight-errors=SystemVerification")
                 .input(LAB.lab().binary(NEXT, "kubeadm"))
                 .run()
                 .orFail("upgrade the control plane by hand");
-        LAB.editFile(file -> file.put("kubernetes", NEXT.toString()));
 
         assertThat(cluster.apply())
                 .filteredOn(change -> change.endsWith("take out of service"))
@@ -64,7 +75,7 @@ class MixedVersionsIT {
     }
 
     @Test
-    @Order(2)
+    @Order(3)
     void aNewContainerdDrainsOnlyTheHostThatGetsIt() {
         String version = running(LAB.host("cp1"), "containerd").replaceFirst("(?s).*?(\\d+\\.\\d+\\.\\d+).*", "$1");
         LAB.editFile(file -> file.withObject("/containerd").put("version", version));
@@ -77,6 +88,25 @@ class MixedVersionsIT {
         assertThat(cluster.plan().exitCode()).isZero();
         assertThat(running(LAB.host("w1"), "containerd")).contains(version).doesNotContain(" 1.7.");
         LAB.assertServiceAnswers("w1", "cp1");
+    }
+
+    @Test
+    @Order(4)
+    void aFailingHookStopsTheRolloutAtTheFirstHost(@TempDir Path folder) {
+        Path record = folder.resolve("hooks");
+        LAB.editFile(file -> {
+            file.withObject("/hooks/beforeDrain").put("local", "echo out $TRUEUP_HOST >>" + record + "; echo no pool; exit 4");
+            file.withObject("/hooks/afterDrain").put("local", "echo in $TRUEUP_HOST >>" + record);
+        });
+
+        Output output = LAB.trueup("maintain", "--yes", "--run", "touch /run/maintained").run();
+
+        assertThat(output.exitCode()).isEqualTo(1);
+        assertThat(output.stderr()).contains("hooks.beforeDrain.local: exited with 4", "no pool");
+        assertThat(LAB.nodes()).noneMatch(host -> host.exec("test -e /run/maintained").succeeded());
+        assertThat(LAB.kubectl("get", "nodes")).doesNotContain("SchedulingDisabled");
+        assertThat(cluster.apply()).containsExactly("cp1: return to service");
+        assertThat(record).hasContent("out cp1\nin cp1");
     }
 
     private static String running(LabHost host, String service) {

@@ -65,7 +65,12 @@ class ReturningKubeProxyIT {
         assertThat(cluster.system("get", "configmap", "kubeadm-config", "-o", "yaml"))
                 .contains("proxy: {}");
         cp1.run(": >" + AUDIT_LOG + "\n" + WATCH.formatted("daemonsets") + "\n" + WATCH.formatted("deployments"));
-        merge("kubeProxy: {mode: disabled}");
+        merge("{kubeProxy: {mode: disabled}, kubernetes: 1.32.3}");
+        LAB.lab().start(version("1.32.3"));
+        LAB.kubectl("get", "--raw", "/apis/flowcontrol.apiserver.k8s.io/v1beta3/flowschemas");
+        assertThat(cluster.plan().stdout())
+                .contains("flowschemas in flowcontrol.apiserver.k8s.io/v1beta3, which Kubernetes 1.32 removes");
+
 
         upgradeTo("1.32.3");
 
