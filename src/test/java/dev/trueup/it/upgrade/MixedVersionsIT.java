@@ -1,8 +1,5 @@
 package dev.trueup.it.upgrade;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import dev.trueup.lab.Output;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trueup.it.support.Cluster;
@@ -10,7 +7,9 @@ import dev.trueup.it.support.TestLab;
 import dev.trueup.lab.HostOptions;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
+import dev.trueup.lab.Output;
 import dev.trueup.release.KubernetesVersion;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A cluster with an etcd host, whose hosts are not all at one version. */
 @Tag("long")
@@ -95,15 +95,18 @@ class MixedVersionsIT {
     void aFailingHookStopsTheRolloutAtTheFirstHost(@TempDir Path folder) {
         Path record = folder.resolve("hooks");
         LAB.editFile(file -> {
-            file.withObject("/hooks/beforeDrain").put("local", "echo out $TRUEUP_HOST >>" + record + "; echo no pool; exit 4");
+            file.withObject("/hooks/beforeDrain")
+                    .put("local", "echo out $TRUEUP_HOST >>" + record + "; echo no pool; exit 4");
             file.withObject("/hooks/afterDrain").put("local", "echo in $TRUEUP_HOST >>" + record);
         });
 
-        Output output = LAB.trueup("maintain", "--yes", "--run", "touch /run/maintained").run();
+        Output output = LAB.trueup("maintain", "--yes", "--run", "touch /run/maintained")
+                .run();
 
         assertThat(output.exitCode()).isEqualTo(1);
         assertThat(output.stderr()).contains("hooks.beforeDrain.local: exited with 4", "no pool");
-        assertThat(LAB.nodes()).noneMatch(host -> host.exec("test -e /run/maintained").succeeded());
+        assertThat(LAB.nodes())
+                .noneMatch(host -> host.exec("test -e /run/maintained").succeeded());
         assertThat(LAB.kubectl("get", "nodes")).doesNotContain("SchedulingDisabled");
         assertThat(cluster.apply()).containsExactly("cp1: return to service");
         assertThat(record).hasContent("out cp1\nin cp1");

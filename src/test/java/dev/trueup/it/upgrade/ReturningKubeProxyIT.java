@@ -71,7 +71,6 @@ class ReturningKubeProxyIT {
         assertThat(cluster.plan().stdout())
                 .contains("flowschemas in flowcontrol.apiserver.k8s.io/v1beta3, which Kubernetes 1.32 removes");
 
-
         upgradeTo("1.32.3");
 
         assertOnlyTheVersionChanged("1.32.3");
