@@ -110,7 +110,7 @@ public final class PlainKubeadm {
                             ? "kubeadm upgrade apply --yes " + version.tag()
                             : "kubeadm upgrade node")
                     + PREFLIGHT);
-            test.kubectl("drain", host.name(), "--ignore-daemonsets");
+            untilItWorks("drain", host.name(), "--ignore-daemonsets");
             copy(host, version, "kubelet");
             host.run("systemctl daemon-reload; systemctl restart kubelet");
             Await.until(
@@ -121,17 +121,19 @@ public final class PlainKubeadm {
                             .run()
                             .stdout()
                             .matches("\\S+ +Ready.* " + version.tag() + "\n"));
-            Await.until(
-                    host.name() + " to be uncordoned",
-                    Cluster.PATIENCE,
-                    () -> test.lab()
-                            .kubectl(List.of("uncordon", host.name()))
-                            .run()
-                            .succeeded());
+            untilItWorks("uncordon", host.name());
         }
         for (String addon : List.of("daemonset/kube-proxy", "deployment/coredns")) {
-            test.kubectl("rollout", "status", "--namespace=kube-system", addon, "--timeout=5m");
+            untilItWorks("rollout", "status", "--namespace=kube-system", addon, "--timeout=5m");
         }
+    }
+
+    /** The only API server may be starting again, and then refuses requests for a moment. */
+    private void untilItWorks(String... kubectl) {
+        Await.until(
+                "kubectl " + String.join(" ", kubectl),
+                Cluster.PATIENCE,
+                () -> test.lab().kubectl(List.of(kubectl)).run().succeeded());
     }
 
     private void copy(LabHost host, KubernetesVersion version, String program) {

@@ -48,22 +48,28 @@ class MixedVersionsIT {
     @Test
     @Order(1)
     void thePlanShowsAHandEditThatWouldBeLost() {
-        cluster.system("set", "resources", "deployment/coredns", "--limits", "memory=412Mi");
+        LAB.host("cp1").run("""
+                sed 's/^    - kube-scheduler$/&\\n    - --v=3/' /etc/kubernetes/manifests/kube-scheduler.yaml >/root/edited
+                mv /root/edited /etc/kubernetes/manifests/kube-scheduler.yaml""");
 
-        assertThat(cluster.plan().stdout()).contains("412Mi", "kubelet " + NEXT);
+        assertThat(cluster.plan().stdout()).contains("--v=3", "kubelet " + NEXT);
     }
 
     @Test
     @Order(2)
-    void anUpgradeThatWasBegunByHandIsFinishedAndLeavesTheRuntimeAlone() {
+    void anUpgradeThatWasBegunByHandIsFinishedAndLeavesTheRuntimeAndDnsTuningAlone() {
+        cluster.system("set", "resources", "deployment/coredns", "--limits", "memory=412Mi");
+        LAB.host("cp1")
+                .run("kubectl -n kube-system get configmap coredns -o yaml | sed 's/cache 30/cache 41/' | kubectl replace -f -");
         LAB.host("cp1")
                 .shell("install /dev/stdin /usr/local/bin/kubeadm && kubeadm upgrade apply --yes " + NEXT.tag()
-                        + " --ignore-preflight-errors=SystemVerification")
+                        + " --ignore-preflight-errors=SystemVerification --skip-phases=addon/coredns")
                 .input(LAB.lab().binary(NEXT, "kubeadm"))
                 .run()
                 .orFail("upgrade the control plane by hand");
 
         assertThat(cluster.apply())
+                .contains("cluster: update coredns")
                 .filteredOn(change -> change.endsWith("take out of service"))
                 .containsExactlyInAnyOrder(
                         "e1: take out of service", "cp1: take out of service", "w1: take out of service");
@@ -72,6 +78,8 @@ class MixedVersionsIT {
         assertThat(LAB.nodes())
                 .allSatisfy(host -> assertThat(running(host, "kubelet")).contains(NEXT.tag()));
         assertThat(running(LAB.host("w1"), "containerd")).contains(" 1.7.");
+        assertThat(cluster.system("get", "deployment/coredns", "configmap/coredns", "-o", "yaml"))
+                .contains("memory: 412Mi", "cache 41");
     }
 
     @Test
