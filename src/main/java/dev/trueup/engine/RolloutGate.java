@@ -10,13 +10,15 @@ import java.util.stream.Collectors;
 
 /**
  * Limits how many targets are disrupted at a time, and lets none be after a disruptive change has failed. The first
- * worker to get a kind of change gets it alone.
+ * worker to get a kind of change gets it alone. A worker that is already drained goes on after another's failure, since
+ * it would otherwise stay out of service.
  */
 final class RolloutGate {
     private final Rollout rollout;
     private final Map<Target, Integer> disrupted = new HashMap<>();
     private final Set<String> provenKinds = new HashSet<>();
     private final Set<Change> alone = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Target> drained = new HashSet<>();
     private boolean closed;
 
     RolloutGate(Rollout rollout) {
@@ -29,10 +31,10 @@ final class RolloutGate {
             return true;
         }
         String kind = kind(change);
-        while (!closed && !hasRoom(change.target(), kind)) {
+        while (isOpenFor(change.target()) && !hasRoom(change.target(), kind)) {
             wait();
         }
-        if (closed) {
+        if (!isOpenFor(change.target())) {
             return false;
         }
         disrupted.merge(change.target(), 1, Integer::sum);
@@ -50,9 +52,18 @@ final class RolloutGate {
         alone.remove(change);
         if (rollout.workers().contains(change.target())) {
             provenKinds.add(kind(change));
+            if (!worked) {
+                drained.remove(change.target());
+            } else if (change.disruption() == Disruption.DRAIN) {
+                drained.add(change.target());
+            }
         }
         closed |= !worked;
         notifyAll();
+    }
+
+    private boolean isOpenFor(Target target) {
+        return !closed || drained.contains(target);
     }
 
     private boolean hasRoom(Target target, String kind) {

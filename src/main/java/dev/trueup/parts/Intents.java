@@ -14,6 +14,9 @@ public final class Intents {
     /** From before the hooks and the drain until the host is back in service. */
     public static final String OUT_OF_SERVICE = FOLDER + "/out-of-service";
 
+    /** From the end of the drain until then. */
+    public static final String DRAINED = FOLDER + "/drained";
+
     private Intents() {}
 
     public static Step edit(Host host, List<String> noted, List<String> dropped) {

@@ -21,7 +21,20 @@ cordon() {
   [ -z "$version" ] || [ -n "$unschedulable" ] || write_cordon '"1"' true
 }
 
+# Prints the field managers that own the Node's cordon.
+cordon_owners() {
+  # shellcheck disable=SC2016
+  kube --request-timeout 10s get node "$node" -o \
+    'go-template={{range .metadata.managedFields}}{{$name := .manager}}{{with index .fieldsV1 "f:spec"}}{{range $field, $value := .}}{{if eq $field "f:unschedulable"}}{{$name}}{{end}}{{end}}{{end}}{{end}}'
+}
+
+# Our annotation outlives a cordon that a person has lifted, and that person may have set their own since.
 uncordon() {
   read_cordon || return 1
-  [ -z "$ours" ] || write_cordon null null
+  [ -n "$ours" ] || return 0
+  owners=$(cordon_owners) || return 1
+  case $owners in
+  '' | trueup) write_cordon null null ;;
+  *) write_cordon null true ;;
+  esac
 }

@@ -75,6 +75,27 @@ class RolloutGateTest {
         assertThat(enters(restart("w3", "a"))).isFalse();
     }
 
+    @Test
+    void afterAFailureOnlyAWorkerThatIsDrainedGoesOn() throws InterruptedException {
+        passes(drain("w1"));
+        passes(drain("w2"));
+        for (Change failing : List.of(drain("w3"), restart("w1", "a"))) {
+            assertThat(enters(failing)).isTrue();
+            gate.leave(failing, false);
+        }
+
+        assertThat(List.of(enters(drain("w4")), enters(restart("w3", "a")), enters(restart("w1", "b"))))
+                .containsOnly(false);
+        assertThat(enters(restart("w2", "a"))).isTrue();
+    }
+
+    private static Change drain(String host) {
+        return Change.on(Target.host(host), "drain")
+                .because("a test")
+                .disrupts(Disruption.DRAIN, "its pods")
+                .build();
+    }
+
     @ParameterizedTest
     @CsvSource({"1, 10, 1", "3, 10, 3", "25%, 10, 2", "1%, 10, 1", "100%, 10, 10"})
     void aPercentageIsRoundedDownButNeverToNone(String limit, int nodes, int atOnce) {

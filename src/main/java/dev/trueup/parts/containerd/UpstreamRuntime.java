@@ -7,6 +7,7 @@ import dev.trueup.engine.Host;
 import dev.trueup.engine.Milestone;
 import dev.trueup.facts.ProgramFact;
 import dev.trueup.parts.InstallArtifact;
+import dev.trueup.parts.Intents;
 import dev.trueup.parts.Stage;
 import dev.trueup.spec.ArtifactsSpec;
 import dev.trueup.spec.ClusterSpec;
@@ -95,10 +96,11 @@ final class UpstreamRuntime {
                                 + " or containerd.version to replace it"));
     }
 
+    /** A host that was left drained gets the file's versions at once, since those that it has may be what failed. */
     private String version(Optional<String> pinned, String program, String fallback) {
         Optional<String> installed = installedVersion(host, program);
         return installed
-                .filter(_ -> spec.holds(host.spec()))
+                .filter(_ -> spec.holds(host.spec()) && !host.facts().has(Intents.DRAINED))
                 .or(() -> pinned)
                 .or(() -> installed)
                 .or(() -> program.equals("containerd") ? runningVersion() : Optional.empty())

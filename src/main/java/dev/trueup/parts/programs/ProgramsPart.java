@@ -78,7 +78,8 @@ public final class ProgramsPart implements Part {
         Change.Builder change = Change.on(host.target(), "install " + name + " " + spec.kubernetes())
                 .because(reason)
                 .provides(Stage.program(host, name));
-        if (kubelet) {
+        // A worker's kubeadm goes with its kubelet, so that a worker whose turn has not come stays as it is.
+        if (kubelet || !spec.keepsCluster(host.spec())) {
             change.follows(Stage.drained(host));
         }
         // A new control plane has far more to do than its workers, so it gets the uplink first.

@@ -68,7 +68,8 @@ final class Turn {
         if (host.spec().isNode()) {
             change.then(this::drain);
         }
-        return change.provides(Stage.drained(host));
+        return change.then(Intents.edit(host, List.of(Intents.DRAINED), List.of()))
+                .provides(Stage.drained(host));
     }
 
     /** Stops those of the host's static pods that others stand in for, so that their end costs no request. */
@@ -127,7 +128,7 @@ final class Turn {
 
     private List<Step> conclusion() {
         List<Step> steps = new ArrayList<>(hooks.after());
-        steps.add(Intents.edit(host, List.of(), List.of(Intents.OUT_OF_SERVICE)));
+        steps.add(Intents.edit(host, List.of(), List.of(Intents.DRAINED, Intents.OUT_OF_SERVICE)));
         return steps;
     }
 

@@ -31,7 +31,7 @@ public final class TurnsPart implements Part {
 
     @Override
     public void watch(ClusterSpec spec, HostSpec host, Watchlist watchlist) {
-        watchlist.stat(Intents.OUT_OF_SERVICE);
+        watchlist.stat(Intents.OUT_OF_SERVICE, Intents.DRAINED);
     }
 
     /** What is due to change on a host, as "kubelet 1.34.3" and the like. */
@@ -83,7 +83,11 @@ public final class TurnsPart implements Part {
 
     /** An upgrade repairs the cluster before its turns, so what is down now has gone down since. */
     private static boolean isCalm(Situation situation, Findings findings) {
+        ClusterSpec spec = situation.spec();
         Optional<String> trouble = situation.hosts().stream()
+                // What --limit leaves out is held, or has not joined.
+                .filter(host -> Versions.ofKubelet(situation, host).isPresent()
+                        && (spec.keepsCluster(host.spec()) || !spec.holds(host.spec())))
                 .filter(host -> !host.facts().unit("kubelet").active()
                         || !host.facts().unit("containerd").active())
                 .findFirst()

@@ -2,7 +2,9 @@ package dev.trueup.workflow.upgrade;
 
 import dev.trueup.engine.Host;
 import dev.trueup.engine.Situation;
+import dev.trueup.facts.NodeFact;
 import dev.trueup.parts.Intents;
+import dev.trueup.parts.Nodes;
 import dev.trueup.parts.Programs;
 import dev.trueup.parts.Staged;
 import dev.trueup.parts.Versions;
@@ -11,8 +13,10 @@ import dev.trueup.spec.ClusterSpec;
 import dev.trueup.workflow.turns.TurnsPart;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Where an upgrade stands, read from the versions that run. */
@@ -38,12 +42,28 @@ public final class Start {
         situation.hosts().stream()
                 .filter(stays)
                 .forEach(host -> Versions.ofKubelet(situation, host)
-                        // A drained host that has its new program goes forward.
-                        .map(running -> Programs.version(host, "kubelet")
-                                .filter(_ -> host.facts().has(Intents.OUT_OF_SERVICE))
-                                .orElse(running))
+                        .map(running -> inItsTurn(situation, host).orElse(running))
                         .ifPresent(version -> held.put(host.name(), version)));
         return held;
+    }
+
+    /**
+     * A host that was left drained goes forward: to the file's version where the control plane allows, so that a kubelet
+     * which failed there can be corrected, and otherwise to the program that it has got.
+     */
+    private static Optional<KubernetesVersion> inItsTurn(Situation situation, Host host) {
+        if (!host.facts().has(Intents.DRAINED)) {
+            return Optional.empty();
+        }
+        KubernetesVersion wanted = situation.spec().kubernetes();
+        List<Integer> minors = Versions.ofControlPlane(situation).stream()
+                .map(KubernetesVersion::minor)
+                .distinct()
+                .toList();
+        boolean stillEmpty = Nodes.of(situation, host).map(NodeFact::cordoned).orElse(true);
+        return stillEmpty && minors.equals(List.of(wanted.minor()))
+                ? Optional.of(wanted)
+                : Programs.version(host, "kubelet");
     }
 
     static KubernetesVersion version(Situation situation) {

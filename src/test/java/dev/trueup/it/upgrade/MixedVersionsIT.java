@@ -8,8 +8,12 @@ import dev.trueup.lab.HostOptions;
 import dev.trueup.lab.Lab;
 import dev.trueup.lab.LabHost;
 import dev.trueup.lab.Output;
+import dev.trueup.parts.Drain;
 import dev.trueup.release.KubernetesVersion;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -24,6 +28,17 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MixedVersionsIT {
     private static final KubernetesVersion NEXT = Lab.DEFAULT_KUBERNETES;
+    private static final String BROKEN_CONTAINERD = """
+            cd "$(mktemp -d)"
+            cp /usr/local/bin/containerd /root/real-containerd
+            cat >containerd <<'END'
+            #!/bin/sh
+            [ $# != 0 ] || { echo 'cannot serve' >&2; exit 1; }
+            [ "$1" != --version ] || exec echo 'containerd github.com/containerd/containerd/v2 v2.99.0 0'
+            exec /root/real-containerd "$@"
+            END
+            chmod +x containerd
+            tar -cz containerd | base64""";
 
     @AutoClose
     private static final TestLab LAB = TestLab.of(
@@ -60,7 +75,8 @@ class MixedVersionsIT {
     void anUpgradeThatWasBegunByHandIsFinishedAndLeavesTheRuntimeAndDnsTuningAlone() {
         cluster.system("set", "resources", "deployment/coredns", "--limits", "memory=412Mi");
         LAB.host("cp1")
-                .run("kubectl -n kube-system get configmap coredns -o yaml | sed 's/cache 30/cache 41/' | kubectl replace -f -");
+                .run(
+                        "kubectl -n kube-system get configmap coredns -o yaml | sed 's/cache 30/cache 41/' | kubectl replace -f -");
         LAB.host("cp1")
                 .shell("install /dev/stdin /usr/local/bin/kubeadm && kubeadm upgrade apply --yes " + NEXT.tag()
                         + " --ignore-preflight-errors=SystemVerification --skip-phases=addon/coredns")
@@ -100,6 +116,48 @@ class MixedVersionsIT {
 
     @Test
     @Order(4)
+    void aContainerdThatCannotServeIsTakenBackThroughTheFile(@TempDir Path folder) throws IOException {
+        LabHost worker = LAB.host("w1");
+        String working = running(worker, "containerd");
+        Path archive = folder.resolve("containerd.tar.gz");
+        Files.write(archive, Base64.getMimeDecoder().decode(worker.run(BROKEN_CONTAINERD)));
+
+        cluster.withFile(
+                file -> {
+                    file.withObject("/containerd").put("version", "2.99.0");
+                    file.withObject("/artifacts").put("containerd", archive.toString());
+                },
+                () -> {
+                    Output output = cluster.tryApply("--limit", "w1");
+                    assertThat(output.exitCode()).isEqualTo(1);
+                    assertThat(output.stdout()).contains("cannot serve");
+                });
+
+        assertThat(cluster.apply()).endsWith("w1: return to service").doesNotContain("w1: take out of service");
+        assertThat(running(worker, "containerd")).isEqualTo(working);
+        assertThat(cluster.plan().exitCode()).isZero();
+    }
+
+    @Test
+    @Order(5)
+    void aPersonsCordonThatReplacedOursStays() {
+        Output output = LAB.trueup("maintain", "--yes", "--run", "exit 3", "--limit", "w1")
+                .run();
+        assertThat(output.exitCode()).isEqualTo(1);
+        assertThat(LAB.kubectl("get", "node", "w1")).contains("SchedulingDisabled");
+        LAB.kubectl("uncordon", "w1");
+        LAB.kubectl("cordon", "w1");
+
+        assertThat(cluster.apply()).containsExactly("w1: return to service");
+
+        assertThat(LAB.kubectl("get", "node", "w1", "-o", "yaml"))
+                .contains("unschedulable: true")
+                .doesNotContain(Drain.OUR_CORDON);
+        LAB.kubectl("uncordon", "w1");
+    }
+
+    @Test
+    @Order(6)
     void aFailingHookStopsTheRolloutAtTheFirstHost(@TempDir Path folder) {
         Path record = folder.resolve("hooks");
         LAB.editFile(file -> {

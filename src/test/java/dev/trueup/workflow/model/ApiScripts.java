@@ -111,10 +111,17 @@ final class ApiScripts {
 
     private static void cordon(Run run, boolean on) {
         ObjectNode node = run.api().get(ObjectRef.clusterWide("Node", run.get("node")));
+        String cordon = "node.kubernetes.io/unschedulable";
+        node.withArray("/spec/taints")
+                .removeIf(taint -> taint.path("key").asString().equals(cordon));
         if (on) {
+            node.withArray("/spec/taints").addObject().put("key", cordon).put("effect", "NoSchedule");
             node.withObject("/metadata/annotations").put(Drain.OUR_CORDON, "1");
         } else {
             node.withObject("/metadata/annotations").remove(Drain.OUR_CORDON);
+        }
+        if (node.at("/spec/taints").isEmpty()) {
+            node.withObject("/spec").remove("taints");
         }
         put(run, on ? "drained a Node" : "uncordoned a Node", node);
     }

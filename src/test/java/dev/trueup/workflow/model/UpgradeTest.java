@@ -137,6 +137,51 @@ class UpgradeTest {
     }
 
     @Test
+    void aHostThatWasLeftDrainedGetsTheCorrectedKubeletFirst() {
+        World world = leftDrained(running("1.32.3"), file("1.33.4"), "kubelet", "1.33.4");
+
+        List<String> changes = apply(world, file("1.33.1"));
+
+        assertThat(changes).containsSubsequence("w1: install kubelet 1.33.1", "w1: return to service");
+        assertThat(drains(changes)).containsExactly("cp1", "w2");
+    }
+
+    @Test
+    void aHostThatWasLeftDrainedGetsTheCorrectedRuntimeFirst() {
+        String old = "containerd: {version: 2.0.1}";
+        World world = leftDrained(
+                running("1.33.4", old), file("1.33.4", "containerd: {version: 2.1.0}"), "containerd", "2.1.0");
+
+        List<String> changes = apply(world, file("1.33.4", old));
+
+        assertThat(changes).containsSubsequence("w1: install containerd 2.0.1", "w1: return to service");
+        assertThat(drains(changes)).containsExactly("cp1");
+    }
+
+    /** Applies a file, and returns the world just after w1 got a program in its turn. */
+    private static World leftDrained(World world, String file, String program, String version) {
+        apply(world, file);
+        return world.history().stream()
+                .map(World.Moment::world)
+                .filter(moment -> moment.machines
+                        .get(1)
+                        .text("/usr/local/bin/" + program)
+                        .orElseThrow()
+                        .contains(version))
+                .findFirst()
+                .orElseThrow()
+                .copy();
+    }
+
+    @Test
+    void limitLeavesOutAWorkerWhoseKubeletIsDown() {
+        World world = running("1.32.3");
+        world.machines.getLast().units.remove("kubelet");
+
+        assertThat(drains(apply(world, file("1.33.4"), "cp1", "w1"))).containsExactly("cp1", "w1");
+    }
+
+    @Test
     void disabledAddonsExistAtNoMoment() {
         World world = running("1.31.4", NO_ADDONS);
 
@@ -166,7 +211,9 @@ class UpgradeTest {
             String story = "killed before it " + moments.get(i).kind() + ": "
                     + moments.get(i).step();
 
-            assertThat(drains(apply(world, file))).as(story).isSubsetOf(unfinished);
+            List<String> changes = apply(world, file);
+            assertThat(drains(changes)).as(story).isSubsetOf(unfinished);
+            assertThat(changes).as(story).noneMatch(change -> change.endsWith(" 1.32.3"));
             assertThat(State.differences(world.state(), wanted)).as(story).isEmpty();
         }
     }
