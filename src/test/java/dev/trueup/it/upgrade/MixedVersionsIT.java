@@ -33,7 +33,7 @@ class MixedVersionsIT {
             cp /usr/local/bin/containerd /root/real-containerd
             cat >containerd <<'END'
             #!/bin/sh
-            [ $# != 0 ] || { echo 'cannot serve' >&2; exit 1; }
+            [ $# != 0 ] || { echo 'containerd: cannot serve' >&2; exit 1; }
             [ "$1" != --version ] || exec echo 'containerd github.com/containerd/containerd/v2 v2.99.0 0'
             exec /root/real-containerd "$@"
             END
