@@ -1,7 +1,6 @@
 package dev.trueup;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -69,10 +68,20 @@ class ArchitectureTest {
 
     @Test
     void partsDoNotKnowEachOther() {
-        slices().matching("dev.trueup.parts.(*)..")
-                .should()
-                .notDependOnEachOther()
-                .check(PRODUCT);
+        Set<String> parts = PRODUCT.getPackage("dev.trueup.parts").getSubpackages().stream()
+                .map(part -> part.getName() + "..")
+                .collect(Collectors.toSet());
+        assertThat(parts).hasSizeGreaterThan(1);
+        for (String part : parts) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(part)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(
+                            parts.stream().filter(other -> !other.equals(part)).toArray(String[]::new))
+                    .check(PRODUCT);
+        }
         noClasses()
                 .that()
                 .resideInAPackage("dev.trueup.parts")
