@@ -124,16 +124,44 @@ class RollingIT {
         assertThat(cordoned()).containsExactly("cp3");
 
         requireAvailable(1);
-        LAB.kubectl("run settled --image " + Lab.BUSYBOX_IMAGE
-                + " --overrides '{\"spec\": {\"nodeName\": \"w1\"}}' -- sleep 1000d");
-        String uid = LAB.kubectl("get pod settled -o jsonpath={.metadata.uid}");
+        String uid = startPodOnW1();
         assertThat(cluster.apply())
                 .filteredOn(change -> change.endsWith("take out of service"))
                 .containsExactly("w2: take out of service");
-        assertThat(LAB.kubectl("get pod settled -o jsonpath={.metadata.uid}")).isEqualTo(uid);
+        assertThat(podUid()).isEqualTo(uid);
         assertThat(cordoned()).containsExactly("cp3");
         LAB.kubectl("uncordon cp3");
         assertRuns("1.34.3");
+    }
+
+    @Test
+    @Order(4)
+    void killsInAWorkersTurnAreFinishedAndSpareTheFinishedWorker() throws InterruptedException {
+        LAB.blank("cp1", "w1", "w2");
+        want("1.32.3");
+        cluster.apply();
+        want("1.33.4");
+        cluster.apply("--limit", "cp1,w1");
+        String uid = startPodOnW1();
+
+        Set<String> kills = LAB.killAtEveryBoundary(at -> at.contains(" w2: "), "apply", "--yes");
+
+        System.out.println("worker sweep: " + kills.size() + " kills at " + kills);
+        assertThat(kills).contains("start w2: take out of service", "start w2: return to service");
+        LAB.assertSettled("cp1", "w1", "w2");
+        assertThat(LAB.kubectl("get nodes --no-headers").lines())
+                .allMatch(node -> node.matches("\\S+ +Ready .* v1.33.4"));
+        assertThat(podUid()).isEqualTo(uid);
+    }
+
+    private static String startPodOnW1() {
+        LAB.kubectl("run settled --image " + Lab.BUSYBOX_IMAGE
+                + " --overrides '{\"spec\": {\"nodeName\": \"w1\"}}' -- sleep 1000d");
+        return podUid();
+    }
+
+    private static String podUid() {
+        return LAB.kubectl("get pod settled -o jsonpath={.metadata.uid}");
     }
 
     /** A lab host that reboots only stops, so this stands in for its firmware. */
