@@ -88,6 +88,10 @@ public final class ProgramsPart implements Part {
         }
         String folder = host.facts().system().binDir();
         if (Staged.has(host, spec.kubernetes(), name)) {
+            // A rerun knows a begun hop by its kubeadm, and would take back a kubectl that went ahead.
+            if (name.equals("kubectl")) {
+                change.follows(Stage.program(host, "kubeadm"));
+            }
             Script script = Script.of(ProgramsPart.class, "use-staged-program")
                     .with("staged", Staged.folder(host, spec.kubernetes()) + "/" + name)
                     .with("program", folder + "/" + name);
